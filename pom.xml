@@ -6,7 +6,7 @@
 
   <groupId>dev.simmer</groupId>
   <artifactId>simmer-parent</artifactId>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <packaging>pom</packaging>
   <description>A plugin SDK and host for the tools of LLM agents.</description>
 

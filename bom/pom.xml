@@ -7,7 +7,7 @@
   <!-- No parent: importing this must pin Simmer's own versions and nobody else's. -->
   <groupId>dev.simmer</groupId>
   <artifactId>simmer-bom</artifactId>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <packaging>pom</packaging>
   <description>The versions of Simmer's libraries.</description>
 
