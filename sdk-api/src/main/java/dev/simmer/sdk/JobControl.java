@@ -51,6 +51,24 @@ public interface JobControl {
   default void handedOff() {}
 
   /**
+   * Hears that the store has confirmed the job's row with its latest {@linkplain Job#checkpoint
+   * checkpoint}, so that another host would find the work. While the store is down, that can be
+   * long after the checkpoint was saved. It may be called more than once, and must be quick.
+   *
+   * @since 0.3.0
+   */
+  default void onRecorded() {}
+
+  /**
+   * Hears that the store has confirmed the job's ending, or that the job has ended without a row.
+   * Until then, work that outlives its host must keep its outcome where a resumer finds it. It must
+   * be quick.
+   *
+   * @since 0.3.0
+   */
+  default void onEndingRecorded() {}
+
+  /**
    * Lets go of the work without ending it, because the host is closing and another may resume the
    * job from its {@linkplain Job#checkpoint checkpoint}. It is called instead of {@link #stop()}.
    * The host then interrupts the tool, for which {@link Job#isStopping()} stays false, and ignores
