@@ -1,0 +1,95 @@
+package dev.simmer.mcp.internal.companion;
+
+import dev.simmer.host.Call;
+import dev.simmer.host.Session;
+import dev.simmer.host.Turn;
+import dev.simmer.host.time.HostClock;
+import dev.simmer.mcp.internal.messages.ToolRequest;
+import dev.simmer.sdk.ToolResult;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Connects the calls of an MCP client with the companion that wakes its model, if it has one. */
+public final class Wakes implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Wakes.class);
+
+  private static final String NO_PROMISE =
+      "[Exception: a job that you put in the background yourself may be a server, so it may not"
+          + " wake you. If you cannot finish without it, call jobs wait with its id first.]";
+
+  private final HostClock clock;
+  private @Nullable AwaitService service;
+  private @Nullable Turn endlessTurn;
+
+  public Wakes(Session session, HostClock clock, @Nullable Path registry, boolean hasCompanion) {
+    this.clock = clock;
+    try {
+      service = registry == null ? null : new AwaitService(session, clock, registry);
+    } catch (IOException | UnsupportedOperationException e) {
+      if (hasCompanion) {
+        LOG.warn("Nothing can wake the model until {} is writable: {}", registry, e.toString());
+      }
+    }
+    if (service != null && hasCompanion) {
+      // A handler makes the host promise wakes. The turn keeps it from ever being called, because
+      // events are fetched instead: by a waiting companion, or by the next reply.
+      endlessTurn = session.beginTurn();
+      session.onWake(events -> events.takeBack());
+    }
+  }
+
+  public boolean arePromised() {
+    return endlessTurn != null;
+  }
+
+  public void called(Map<String, Object> meta) {
+    if (service != null) {
+      service.called(meta.get("threadId"));
+    }
+  }
+
+  /** Completes if the user cancels this call in a client that does not say so. */
+  public CompletableFuture<Boolean> silentCancellation(ToolRequest request) {
+    return service == null
+        ? new CompletableFuture<>()
+        : GeminiEscape.watch(clock, service.hookInput(), request.name());
+  }
+
+  /** Notes a result that is about to be sent, and returns any remark that the model needs on it. */
+  public Optional<String> replying(ToolRequest request, Call call, ToolResult result) {
+    if (service == null) {
+      return Optional.empty();
+    }
+    boolean awaited = call.wasAutoDetached() && !request.asksForBackground();
+    if (awaited) {
+      call.job().map(job -> job.id()).ifPresent(service::awaits);
+    } else if (request.awaitsEndings()
+        && result.details().get("jobs") instanceof List<?> jobs
+        && (jobs.size() == 1 || !request.jobIds().isEmpty())) {
+      // A wait for whichever job ends first does not say that the model needs them all.
+      for (Object job : jobs) {
+        service.awaits(String.valueOf(((Map<?, ?>) job).get("id")));
+      }
+    }
+    service.refresh();
+    boolean byChoice = (call.wasHandedOff() && !awaited) || request.isWatch();
+    return arePromised() && byChoice && !result.isError()
+        ? Optional.of(NO_PROMISE)
+        : Optional.empty();
+  }
+
+  @Override
+  public void close() throws IOException {
+    // The turn stays open: ending it would hand the waiting events to a handler that tells nobody.
+    if (service != null) {
+      service.close();
+    }
+  }
+}

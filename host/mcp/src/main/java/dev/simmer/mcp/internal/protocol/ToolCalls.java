@@ -1,0 +1,256 @@
+package dev.simmer.mcp.internal.protocol;
+
+import dev.simmer.host.Approval;
+import dev.simmer.host.Call;
+import dev.simmer.host.Session;
+import dev.simmer.host.time.HostClock;
+import dev.simmer.mcp.internal.companion.Wakes;
+import dev.simmer.mcp.internal.messages.Elicitation;
+import dev.simmer.mcp.internal.messages.Receipts;
+import dev.simmer.mcp.internal.messages.Results;
+import dev.simmer.mcp.internal.messages.ToolRequest;
+import dev.simmer.mcp.internal.tasks.Task;
+import dev.simmer.mcp.internal.tasks.TasksFeature;
+import dev.simmer.mcp.internal.transport.ClientRequests;
+import dev.simmer.sdk.JobHandle;
+import dev.simmer.sdk.ToolResult;
+import io.modelcontextprotocol.modern.McpException;
+import io.modelcontextprotocol.modern.McpSchema.InputRequiredResult;
+import io.modelcontextprotocol.modern.McpSchema.Result;
+import io.modelcontextprotocol.modern.server.McpAsyncNotifier;
+import io.modelcontextprotocol.modern.server.McpRequestContext;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
+import reactor.core.publisher.SignalType;
+
+/**
+ * Serves {@code tools/call}. No thread waits for a call's result, so slow calls cannot use up the
+ * threads that quick ones need.
+ *
+ * <p>A classic client is asked for an approval by a request of the server's, while its call goes on
+ * waiting. A modern client can be asked only in a result. It then either gets a task that holds the
+ * question, or the call is paused until the client repeats its request with the answer.
+ */
+final class ToolCalls {
+  private record Running(
+      ToolRequest request,
+      Call call,
+      CompletableFuture<Approval> asked,
+      ProgressReports progress) {}
+
+  private record Paused(Running running, Approval approval) {}
+
+  private final Session session;
+  private final HostClock clock;
+  private final TasksFeature tasks;
+  private final ClientRequests client;
+  private final Roots roots;
+  private final Wakes wakes;
+  private final UnaskedApprovals unasked;
+  private final Set<Call> waiting = ConcurrentHashMap.newKeySet();
+
+  /** By their request state, which is random and works once. */
+  private final Map<String, Paused> paused = new ConcurrentHashMap<>();
+
+  private volatile boolean aborting;
+
+  ToolCalls(
+      Session session,
+      HostClock clock,
+      TasksFeature tasks,
+      ClientRequests client,
+      Roots roots,
+      Wakes wakes,
+      UnaskedApprovals unasked) {
+    this.session = session;
+    this.clock = clock;
+    this.tasks = tasks;
+    this.client = client;
+    this.roots = roots;
+    this.wakes = wakes;
+    this.unasked = unasked;
+  }
+
+  @SuppressWarnings(
+      "deprecation") // Roots are deprecated in 2026-07-28, but clients still offer them.
+  Mono<Result> handle(
+      McpRequestContext context, Map<?, ?> params, @Nullable McpAsyncNotifier notifier) {
+    ToolRequest request = ToolRequest.of(params);
+    wakes.called(context.meta());
+    Object answer = Elicitation.response(params, Elicitation.KEY);
+    if (params.get("requestState") instanceof String state && !unasked.answer(state, answer)) {
+      return resume(context, state, answer, notifier);
+    }
+    if (context.clientCapabilities().supportsRoots() && roots.claimQuestion()) {
+      return Mono.just(InputRequiredResult.builder().listRoots(Roots.KEY).build());
+    }
+    roots.follow(Elicitation.response(params, Roots.KEY));
+    Optional<Result> question = unasked.ask(context, client);
+    if (question.isPresent()) {
+      return Mono.just(question.get());
+    }
+    if (request.awaitsEndings() && tasks.willDeliverAll(request.jobIds())) {
+      String advice = "The result comes by itself, as a task. Go on, or end your turn.";
+      return Mono.just(new Results(ToolResult.of(advice)).build());
+    }
+    return Mono.fromFuture(roots.known())
+        .then(Mono.defer(() -> await(context, start(context, request), notifier)));
+  }
+
+  /** Aborts every call that has no result yet, and any that is only now starting. */
+  void abortAll() {
+    aborting = true;
+    waiting.forEach(Call::cancel);
+    paused.keySet().forEach(this::forget);
+  }
+
+  private Running start(McpRequestContext context, ToolRequest request) {
+    CompletableFuture<Approval> asked = new CompletableFuture<>();
+    ProgressReports progress = new ProgressReports(clock);
+    Call.Builder call = request.newCall(session).onProgress(progress::report);
+    if (context.clientCapabilities().supportsElicitationForm()) {
+      call.onApproval(
+          DualEraServer.isClassic(context)
+              ? approval -> Elicitation.ask(client, approval)
+              : asked::complete);
+    }
+    return new Running(request, call.start(), asked, progress);
+  }
+
+  private Mono<Result> resume(
+      McpRequestContext context,
+      String state,
+      @Nullable Object answer,
+      @Nullable McpAsyncNotifier notifier) {
+    Paused call = paused.remove(state);
+    if (call == null) {
+      throw McpException.invalidParams("This requestState is unknown, or was used already.");
+    }
+    if (answer != null) {
+      Elicitation.apply(answer, call.approval());
+    }
+    return await(context, call.running(), notifier);
+  }
+
+  private Mono<Result> await(
+      McpRequestContext context, Running running, @Nullable McpAsyncNotifier notifier) {
+    Call call = running.call();
+    waiting.add(call);
+    if (aborting) {
+      call.cancel();
+    }
+    if (notifier != null) {
+      running.progress().sendTo(notifier, call);
+    }
+    CompletableFuture<?> news =
+        running.asked().isDone() && openQuestion(context, running).isEmpty()
+            ? call.result()
+            : CompletableFuture.anyOf(call.result(), running.asked());
+    return Mono.fromFuture(news)
+        .doFinally(
+            signal -> {
+              waiting.remove(call);
+              // Cancel here rather than in doOnCancel, which runs while a result can still pass
+              // down the chain. The aborted call's result would then collect the unseen events for
+              // a reply that is never sent, and they would be lost.
+              if (signal == SignalType.CANCEL) {
+                giveUp(call);
+              }
+            })
+        .takeUntilOther(Mono.fromFuture(wakes.silentCancellation(running.request())))
+        .map(ready -> outcome(context, running))
+        .switchIfEmpty(
+            Mono.fromSupplier(() -> new Results(ToolResult.error("Cancelled.")).build()));
+  }
+
+  /** Returns the approval for which this reply has to ask, if there is one. */
+  private Optional<Approval> openQuestion(McpRequestContext context, Running running) {
+    if (DualEraServer.isClassic(context)
+        || !context.clientCapabilities().supportsElicitationForm()) {
+      return Optional.empty();
+    }
+    // The hand-off can come before the question has been passed on, so the session is asked.
+    Optional<String> id = running.call().job().map(JobHandle::id);
+    return session.approvals().stream()
+        .filter(approval -> id.equals(Optional.of(approval.jobId())))
+        .findFirst();
+  }
+
+  private Result outcome(McpRequestContext context, Running running) {
+    Call call = running.call();
+    Receipts receipts = Receipts.of(context);
+    if (!call.result().isDone() || call.wasHandedOff()) {
+      Optional<Approval> question =
+          openQuestion(context, running)
+              .or(
+                  () ->
+                      call.result().isDone()
+                          ? Optional.empty()
+                          : Optional.of(running.asked().join()));
+      if (question.isPresent()) {
+        return tasks.isUsedBy(context)
+            ? tasks.createAsking(call, question.get(), receipts)
+            : pause(running, question.get(), receipts);
+      }
+    }
+    ToolResult result = call.result().join();
+    String name = running.request().name();
+    if (result.isError() && session.tools().stream().noneMatch(tool -> tool.name().equals(name))) {
+      throw McpException.invalidParams(result.text());
+    }
+    // A job that waits for input does not become a task. The model does not see a task's notice,
+    // and only the model can answer the prompt.
+    boolean canBeTask = call.job().filter(job -> !job.isWaitingForInput()).isPresent();
+    boolean awaited = call.wasAutoDetached() && !running.request().asksForBackground();
+    if (!aborting && awaited && canBeTask && tasks.isUsedBy(context)) {
+      return tasks.create(call, result, receipts);
+    }
+    receipts.add(call);
+    Results reply = new Results(result);
+    lateAnswer(running).ifPresent(reply::addText);
+    wakes.replying(running.request(), call, result).ifPresent(reply::addText);
+    roots.takeRemark().ifPresent(reply::addText);
+    // A client that has hung up reads no more, so unseen events stay for the next holder.
+    return aborting ? reply.build() : reply.addUnseenEvents(session, receipts).build();
+  }
+
+  /** A paused call's notice may have been written while the question was still open. */
+  private static Optional<String> lateAnswer(Running running) {
+    if (!running.asked().isDone() || !running.call().wasHandedOff()) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        running.asked().join().decision().getNow(false)
+            ? "[It has been approved.]"
+            : "[It was not approved, so nothing runs.]");
+  }
+
+  private Result pause(Running running, Approval approval, Receipts receipts) {
+    String state = UUID.randomUUID().toString();
+    running.progress().pause();
+    paused.put(state, new Paused(running, approval));
+    receipts.onTakenBack(() -> forget(state));
+    var unused =
+        approval.decision().thenRun(() -> clock.schedule(Task.RETENTION, () -> forget(state)));
+    return Elicitation.inputRequired(approval, state);
+  }
+
+  private void forget(String state) {
+    Paused call = paused.remove(state);
+    if (call != null) {
+      call.approval().dismiss("the client gave up the call.");
+      giveUp(call.running().call());
+    }
+  }
+
+  private static void giveUp(Call call) {
+    call.cancel();
+    call.takeBack();
+  }
+}

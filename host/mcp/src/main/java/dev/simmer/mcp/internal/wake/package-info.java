@@ -1,5 +1,0 @@
-/** Lets {@code simmer await} fetch events for a model that has ended its turn. */
-@NullMarked
-package dev.simmer.mcp.internal.wake;
-
-import org.jspecify.annotations.NullMarked;
