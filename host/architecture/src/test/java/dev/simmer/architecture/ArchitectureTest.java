@@ -83,6 +83,7 @@ class ArchitectureTest {
   /** The packages are the steps of a call, and each uses only the steps after it. */
   @ParameterizedTest(name = "{0} may use: {1}")
   @CsvSource({
+    "cache, call job toolbox concurrent plugins settings",
     "jobstool, call job delivery toolbox concurrent output plugins schema settings",
     "call, job delivery toolbox concurrent output plugins schema settings",
     "job, delivery toolbox concurrent output settings",

@@ -1,30 +1,26 @@
 package dev.simmer.host;
 
+import dev.simmer.host.internal.cache.Lifetime;
 import dev.simmer.sdk.ExtensionContext;
 import java.util.Optional;
 import java.util.OptionalInt;
-import org.jspecify.annotations.Nullable;
 
 /** How long a session takes its prompt cache to live, and why. Immutable. */
 public final class CacheLifetime {
-  private final OptionalInt ttlSeconds;
-  private final OptionalInt safeWaitSeconds;
-  private final @Nullable String source;
+  private final Lifetime lifetime;
 
-  CacheLifetime(OptionalInt ttlSeconds, OptionalInt safeWaitSeconds, @Nullable String source) {
-    this.ttlSeconds = ttlSeconds;
-    this.safeWaitSeconds = safeWaitSeconds;
-    this.source = source;
+  CacheLifetime(Lifetime lifetime) {
+    this.lifetime = lifetime;
   }
 
   /** Returns the lifetime, if it is known. An inherited budget comes without one. */
   public OptionalInt ttlSeconds() {
-    return ttlSeconds;
+    return lifetime.ttlSeconds();
   }
 
   /** Returns the budget; see {@link ExtensionContext#getPromptCacheSafeWaitSeconds()}. */
   public OptionalInt safeWaitSeconds() {
-    return safeWaitSeconds;
+    return lifetime.safeWaitSeconds();
   }
 
   /**
@@ -32,12 +28,12 @@ public final class CacheLifetime {
    * {@code resolver} or {@code inherited}. Empty if there are none.
    */
   public Optional<String> source() {
-    return Optional.ofNullable(source);
+    return Optional.ofNullable(lifetime.source());
   }
 
   @Override
   public String toString() {
     return "ttlSeconds=%s, safeWaitSeconds=%s, source=%s"
-        .formatted(ttlSeconds, safeWaitSeconds, source);
+        .formatted(ttlSeconds(), safeWaitSeconds(), lifetime.source());
   }
 }

@@ -9,6 +9,8 @@ import dev.simmer.host.config.PluginStatus;
 import dev.simmer.host.config.Setting;
 import dev.simmer.host.inbox.InboxStore;
 import dev.simmer.host.inbox.JobRecord;
+import dev.simmer.host.internal.cache.CacheResources;
+import dev.simmer.host.internal.cache.CacheWarnings;
 import dev.simmer.host.internal.call.PastDurations;
 import dev.simmer.host.internal.job.JobSlots;
 import dev.simmer.host.internal.output.LogDirectory;
@@ -90,9 +92,11 @@ public final class Host implements AutoCloseable {
             new JobSlots("host"),
             new PastDurations(),
             builder.waitPolicy,
-            builder.lifetimeResolver,
-            builder.refreshPolicy,
-            new CacheWarnings());
+            new CacheResources(
+                builder.configuration.environment(),
+                builder.lifetimeResolver,
+                builder.refreshPolicy,
+                new CacheWarnings()));
   }
 
   /** Starts a host with no plugins, default settings and the system's clock. */

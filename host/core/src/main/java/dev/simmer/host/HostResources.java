@@ -1,11 +1,10 @@
 package dev.simmer.host;
 
+import dev.simmer.host.internal.cache.CacheResources;
 import dev.simmer.host.internal.call.PastDurations;
 import dev.simmer.host.internal.job.JobSlots;
 import dev.simmer.host.internal.output.LogDirectory;
 import dev.simmer.host.time.HostClock;
-import dev.simmer.sdk.LifetimeResolver;
-import dev.simmer.sdk.RefreshPolicy;
 import dev.simmer.sdk.WaitPolicy;
 import java.nio.file.Path;
 import java.util.List;
@@ -15,8 +14,6 @@ import java.util.Map;
  * What all of a host's sessions share.
  *
  * @param waitPolicy the embedder's choice, which holds unless a setting names another
- * @param lifetimeResolver likewise
- * @param refreshPolicy likewise
  */
 record HostResources(
     HostClock clock,
@@ -26,6 +23,4 @@ record HostResources(
     JobSlots slots,
     PastDurations pastDurations,
     WaitPolicy waitPolicy,
-    LifetimeResolver lifetimeResolver,
-    RefreshPolicy refreshPolicy,
-    CacheWarnings cacheWarnings) {}
+    CacheResources cache) {}

@@ -1,53 +1,33 @@
 package dev.simmer.host;
 
+import dev.simmer.host.internal.cache.Totals;
+
 /** What a session had counted at one moment. Immutable. */
 public final class Ledger {
-  private final long handOffs;
-  private final long wakes;
-  private final long requests;
-  private final long refreshes;
-  private final long cacheMisses;
-  private final Usage usage;
-  private final double refreshCost;
-  private final double refreshSavings;
+  private final Totals totals;
 
-  Ledger(
-      long handOffs,
-      long wakes,
-      long requests,
-      long refreshes,
-      long cacheMisses,
-      Usage usage,
-      double refreshCost,
-      double refreshSavings) {
-    this.handOffs = handOffs;
-    this.wakes = wakes;
-    this.requests = requests;
-    this.refreshes = refreshes;
-    this.cacheMisses = cacheMisses;
-    this.usage = usage;
-    this.refreshCost = refreshCost;
-    this.refreshSavings = refreshSavings;
+  Ledger(Totals totals) {
+    this.totals = totals;
   }
 
   /** Returns how many jobs went to the background, at a deadline or on request. */
   public long handOffs() {
-    return handOffs;
+    return totals.handOffs();
   }
 
   /** Returns how often the wake handler was called, retries included. */
   public long wakes() {
-    return wakes;
+    return totals.wakes();
   }
 
   /** Returns how many real model requests were reported as finished. */
   public long requests() {
-    return requests;
+    return totals.requests();
   }
 
   /** Returns how many refreshes were sent, failed ones included. */
   public long refreshes() {
-    return refreshes;
+    return totals.refreshes();
   }
 
   /**
@@ -55,12 +35,12 @@ public final class Ledger {
    * the cache. The first request to a model is not a miss.
    */
   public long cacheMisses() {
-    return cacheMisses;
+    return totals.cacheMisses();
   }
 
   /** Returns the sum of all reported usage, that of refreshes included. */
   public Usage usage() {
-    return usage;
+    return new Usage(totals.tokens());
   }
 
   /**
@@ -70,7 +50,7 @@ public final class Ledger {
    * @since 0.2.0
    */
   public double refreshCost() {
-    return refreshCost;
+    return totals.refreshCost();
   }
 
   /**
@@ -81,13 +61,13 @@ public final class Ledger {
    * @since 0.2.0
    */
   public double refreshSavings() {
-    return refreshSavings;
+    return totals.refreshSavings();
   }
 
   @Override
   public String toString() {
     return "handOffs=%s, wakes=%s, requests=%s, refreshes=%s, cacheMisses=%s, %s"
-            .formatted(handOffs, wakes, requests, refreshes, cacheMisses, usage)
-        + ", refreshCost=%.0f, refreshSavings=%.0f".formatted(refreshCost, refreshSavings);
+            .formatted(handOffs(), wakes(), requests(), refreshes(), cacheMisses(), usage())
+        + ", refreshCost=%.0f, refreshSavings=%.0f".formatted(refreshCost(), refreshSavings());
   }
 }

@@ -101,9 +101,7 @@ public final class Session implements AutoCloseable {
 
   /** Changes the model, and with it the budget, the prompt and the next child's environment. */
   public void selectModel(Model model) {
-    if (parts.cache.terms.select(requireNonNull(model))) {
-      parts.cache.wentCold();
-    }
+    parts.cache.select(requireNonNull(model));
   }
 
   /**
@@ -111,9 +109,7 @@ public final class Session implements AutoCloseable {
    * model that the embedder selected wins, and takes only a retention that it left unstated.
    */
   public void assumeModel(Model model) {
-    if (parts.cache.terms.assume(requireNonNull(model))) {
-      parts.cache.wentCold();
-    }
+    parts.cache.assume(requireNonNull(model));
   }
 
   /**
@@ -146,7 +142,7 @@ public final class Session implements AutoCloseable {
 
   /** Returns the cache lifetime in force, the budget that follows from it, and its source. */
   public CacheLifetime cacheLifetime() {
-    return parts.cache.terms.lifetime();
+    return new CacheLifetime(parts.cache.lifetime());
   }
 
   /** Marks the agent as busy until the turn is closed. Turns may overlap; this never blocks. */
@@ -160,7 +156,7 @@ public final class Session implements AutoCloseable {
    * Report every request, those inside a tool loop too, but not a {@link Refresher}'s.
    */
   public ModelRequest requestStarted() {
-    return parts.cache.requestStarted();
+    return new ModelRequest(parts.cache.requestStarted());
   }
 
   /**
@@ -171,7 +167,7 @@ public final class Session implements AutoCloseable {
     requireNonNull(handler);
     parts.waker.wakeWith(
         offer -> {
-          parts.cache.counter.countWake();
+          parts.cache.countWake();
           Turn turn = beginTurn();
           try (turn) {
             List<String> jobIds = offer.events().stream().map(Event::jobId).distinct().toList();
@@ -247,7 +243,7 @@ public final class Session implements AutoCloseable {
    * letting it expire. It needs {@link #requestStarted()} and known prices.
    */
   public void keepWarm(Refresher refresher) {
-    parts.cache.keepWarm.use(requireNonNull(refresher));
+    parts.cache.keepWarm(() -> refresher.refresh().counts, refresher.maxOutputTokens());
   }
 
   /**
@@ -274,7 +270,7 @@ public final class Session implements AutoCloseable {
 
   /** Returns what has been counted since the session was opened. */
   public Ledger ledger() {
-    return parts.cache.counter.snapshot();
+    return new Ledger(parts.cache.totals());
   }
 
   /**

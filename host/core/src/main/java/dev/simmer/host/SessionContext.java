@@ -1,5 +1,6 @@
 package dev.simmer.host;
 
+import dev.simmer.host.internal.cache.CacheTerms;
 import dev.simmer.host.internal.call.Waits;
 import dev.simmer.host.internal.delivery.Waker;
 import dev.simmer.host.internal.job.JobTable;

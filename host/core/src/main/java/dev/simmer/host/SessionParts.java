@@ -3,6 +3,8 @@ package dev.simmer.host;
 import dev.simmer.host.inbox.InboxStore;
 import dev.simmer.host.inbox.JobRecord;
 import dev.simmer.host.inbox.StoreException;
+import dev.simmer.host.internal.cache.CacheTerms;
+import dev.simmer.host.internal.cache.SessionCache;
 import dev.simmer.host.internal.call.Admission;
 import dev.simmer.host.internal.call.CallReplies;
 import dev.simmer.host.internal.call.Resumption;
@@ -20,6 +22,7 @@ import dev.simmer.host.internal.jobstool.JobsTool;
 import dev.simmer.host.internal.jobstool.Watches;
 import dev.simmer.host.internal.plugins.Generation;
 import dev.simmer.host.internal.plugins.SessionLifetime;
+import dev.simmer.host.internal.toolbox.Attempts;
 import dev.simmer.host.internal.toolbox.SessionScope;
 import dev.simmer.host.internal.toolbox.Toolbox;
 import dev.simmer.host.internal.toolbox.ToolboxSlot;
@@ -78,7 +81,13 @@ final class SessionParts {
     id = options.id();
     clock = host.clock();
     environment = host.environment();
-    CacheTerms terms = new CacheTerms(host, options, generation);
+    CacheTerms terms =
+        new CacheTerms(
+            host.cache(),
+            options.model(),
+            options.providerEnvironment(),
+            options.inheritBudget(),
+            generation);
     toolboxes = new ToolboxSlot(toolbox(generation));
     attempts = new Attempts(clock, toolboxes, this::context);
     cache = new SessionCache(id, clock, terms, attempts);
@@ -96,7 +105,7 @@ final class SessionParts {
             callOptions,
             host.privatePaths(),
             toolboxes,
-            cache.terms,
+            terms,
             waits,
             jobs,
             waker,
@@ -125,9 +134,8 @@ final class SessionParts {
     if (toolboxes.newestGeneration().equals(generation)) {
       return false;
     }
-    cache.terms.reconfigure(generation);
+    cache.reconfigure(generation);
     toolboxes.offer(toolbox(generation));
-    cache.keepWarm.reconsider();
     waker.reconsider();
     return true;
   }
@@ -150,7 +158,7 @@ final class SessionParts {
   void stopServing() {
     released = true;
     waker.close();
-    cache.keepWarm.close();
+    cache.close();
   }
 
   private void refresh() {

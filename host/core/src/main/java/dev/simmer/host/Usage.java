@@ -1,32 +1,14 @@
 package dev.simmer.host;
 
-import static com.google.common.base.Preconditions.checkArgument;
-
+import dev.simmer.host.internal.cache.TokenCounts;
 import java.util.OptionalInt;
 
 /** The tokens that a provider reported for one request. No token is in two counts. Immutable. */
 public final class Usage {
-  private final long inputTokens;
-  private final long outputTokens;
-  private final long cacheReadTokens;
-  private final long cacheWriteTokens;
-  private final boolean cacheReported;
-  private final OptionalInt writtenTtlSeconds;
+  final TokenCounts counts;
 
-  private Usage(
-      long input,
-      long output,
-      long read,
-      long write,
-      boolean cacheReported,
-      OptionalInt writtenTtlSeconds) {
-    checkArgument(input >= 0 && output >= 0 && read >= 0 && write >= 0, "negative token count");
-    inputTokens = input;
-    outputTokens = output;
-    cacheReadTokens = read;
-    cacheWriteTokens = write;
-    this.cacheReported = cacheReported;
-    this.writtenTtlSeconds = writtenTtlSeconds;
+  Usage(TokenCounts counts) {
+    this.counts = counts;
   }
 
   /**
@@ -36,69 +18,47 @@ public final class Usage {
    *     both, so subtract them
    */
   public static Usage of(long inputTokens, long outputTokens) {
-    return new Usage(inputTokens, outputTokens, 0, 0, false, OptionalInt.empty());
+    return new Usage(TokenCounts.of(inputTokens, outputTokens));
   }
 
   /** Returns a copy with the tokens that were read from the cache and written to it. */
   public Usage withCache(long readTokens, long writeTokens) {
-    return new Usage(inputTokens, outputTokens, readTokens, writeTokens, true, writtenTtlSeconds);
+    return new Usage(counts.withCache(readTokens, writeTokens));
   }
 
   /** Returns a copy with the lifetime of the tier that was written; of several, the shortest. */
   public Usage withWrittenTtlSeconds(int seconds) {
-    checkArgument(seconds > 0, "a lifetime must be positive: %s", seconds);
-    return new Usage(
-        inputTokens,
-        outputTokens,
-        cacheReadTokens,
-        cacheWriteTokens,
-        cacheReported,
-        OptionalInt.of(seconds));
+    return new Usage(counts.withWrittenTtlSeconds(seconds));
   }
 
   /** Returns the input tokens that did not touch the cache. */
   public long inputTokens() {
-    return inputTokens;
+    return counts.inputTokens();
   }
 
   /** Returns the tokens that the model generated. */
   public long outputTokens() {
-    return outputTokens;
+    return counts.outputTokens();
   }
 
   /** Returns the input tokens that were read from the cache. */
   public long cacheReadTokens() {
-    return cacheReadTokens;
+    return counts.cacheReadTokens();
   }
 
   /** Returns the input tokens that were written to the cache. */
   public long cacheWriteTokens() {
-    return cacheWriteTokens;
+    return counts.cacheWriteTokens();
   }
 
   /** Returns the lifetime of the tier that was written, if the provider said. */
   public OptionalInt writtenTtlSeconds() {
-    return writtenTtlSeconds;
-  }
-
-  boolean isCacheReported() {
-    return cacheReported;
-  }
-
-  /** Returns all the input tokens. None means that the client lost the provider's report. */
-  long promptTokens() {
-    return inputTokens + cacheReadTokens + cacheWriteTokens;
-  }
-
-  Usage plus(Usage other) {
-    return of(inputTokens + other.inputTokens, outputTokens + other.outputTokens)
-        .withCache(
-            cacheReadTokens + other.cacheReadTokens, cacheWriteTokens + other.cacheWriteTokens);
+    return counts.writtenTtlSeconds();
   }
 
   @Override
   public String toString() {
     return "input=%s, output=%s, cacheRead=%s, cacheWrite=%s"
-        .formatted(inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens);
+        .formatted(inputTokens(), outputTokens(), cacheReadTokens(), cacheWriteTokens());
   }
 }

@@ -1,4 +1,4 @@
-package dev.simmer.host;
+package dev.simmer.host.internal.cache;
 
 import static java.util.Objects.requireNonNull;
 
@@ -24,8 +24,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The terms of a session's prompt cache: its model, lifetime, budget, prices and policy. */
-final class CacheTerms {
-
+public final class CacheTerms {
   private static final Logger LOG = LoggerFactory.getLogger(CacheTerms.class);
 
   final CacheWarnings warnings;
@@ -41,23 +40,28 @@ final class CacheTerms {
   private @Nullable Model selected;
   private @Nullable Model assumed;
   private @Nullable Model model;
-  private volatile CacheLifetime lifetime;
+  private volatile Lifetime lifetime;
 
   private record Query(
       String api, String provider, String modelId, String baseUrl, OptionalInt builtIn)
       implements LifetimeResolver.Request {}
 
-  CacheTerms(HostResources host, SessionOptions options, Generation generation) {
-    environment = CacheEnvironment.of(options.providerEnvironment(), host.environment());
+  public CacheTerms(
+      CacheResources host,
+      @Nullable Model chosen,
+      Map<String, String> providerEnvironment,
+      boolean inheritBudget,
+      Generation generation) {
+    environment = CacheEnvironment.of(providerEnvironment, host.environment());
     Integer inherited =
         Ints.tryParse(host.environment().getOrDefault(Toolbox.BUDGET_VARIABLE, "").strip());
     inheritedBudget =
-        options.inheritBudget() && inherited != null && inherited > 0
+        inheritBudget && inherited != null && inherited > 0
             ? OptionalInt.of(inherited)
             : OptionalInt.empty();
-    selected = options.model();
+    selected = chosen;
     model = selected;
-    warnings = host.cacheWarnings();
+    warnings = host.warnings();
     defaultResolver = host.lifetimeResolver();
     defaultPolicy = host.refreshPolicy();
     settings = generation.settings();
@@ -66,7 +70,7 @@ final class CacheTerms {
     lifetime = workOutLifetime();
   }
 
-  CacheLifetime lifetime() {
+  public Lifetime lifetime() {
     return lifetime;
   }
 
@@ -177,7 +181,7 @@ final class CacheTerms {
         .orElse(defaultPolicy);
   }
 
-  private CacheLifetime workOutLifetime() {
+  private Lifetime workOutLifetime() {
     Integer reported = reportedTiers.get(model);
     if (settings.ttlSeconds().isPresent()) {
       return of(settings.ttlSeconds(), "setting");
@@ -188,14 +192,14 @@ final class CacheTerms {
     }
     boolean inherits = inheritedBudget.isPresent() && settings.cacheAwareTimeouts();
     return inherits
-        ? new CacheLifetime(OptionalInt.empty(), inheritedBudget, "inherited")
-        : new CacheLifetime(OptionalInt.empty(), OptionalInt.empty(), null);
+        ? new Lifetime(OptionalInt.empty(), inheritedBudget, "inherited")
+        : new Lifetime(OptionalInt.empty(), OptionalInt.empty(), null);
   }
 
-  private CacheLifetime of(OptionalInt ttl, String source) {
+  private Lifetime of(OptionalInt ttl, String source) {
     long budget = (long) ttl.orElse(0) - settings.safetyBufferSeconds();
     boolean usable = budget >= 1 && settings.cacheAwareTimeouts();
-    return new CacheLifetime(
+    return new Lifetime(
         ttl,
         usable ? OptionalInt.of((int) budget) : OptionalInt.empty(),
         ttl.isPresent() ? source : null);

@@ -1,4 +1,4 @@
-package dev.simmer.host;
+package dev.simmer.host.internal.cache;
 
 /** How many tokens of a prompt are in the provider's cache, and how many are not. */
 record PromptSize(long cached, long uncached) {
@@ -10,12 +10,12 @@ record PromptSize(long cached, long uncached) {
   /** Some models cache no prompt shorter than this, however the client is set up. */
   private static final int ALWAYS_CACHEABLE = 4096;
 
-  static PromptSize reportedIn(Usage usage) {
+  static PromptSize reportedIn(TokenCounts usage) {
     return new PromptSize(usage.cacheReadTokens() + usage.cacheWriteTokens(), usage.inputTokens());
   }
 
   /** Returns what a real request has left in the cache, which can be more than it reported. */
-  static PromptSize leftBy(Usage usage, boolean cachesSilently) {
+  static PromptSize leftBy(TokenCounts usage, boolean cachesSilently) {
     boolean whole =
         cachesSilently
             && usage.isCacheReported()
@@ -28,7 +28,7 @@ record PromptSize(long cached, long uncached) {
   }
 
   /** Returns the usage of sending the prompt again while it is still cached. */
-  Usage sentAgain(long outputTokens) {
-    return Usage.of(uncached, outputTokens).withCache(cached, 0);
+  TokenCounts sentAgain(long outputTokens) {
+    return TokenCounts.of(uncached, outputTokens).withCache(cached, 0);
   }
 }

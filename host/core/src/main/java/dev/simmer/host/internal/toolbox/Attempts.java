@@ -1,6 +1,5 @@
-package dev.simmer.host;
+package dev.simmer.host.internal.toolbox;
 
-import dev.simmer.host.internal.toolbox.ToolboxSlot;
 import dev.simmer.host.time.HostClock;
 import dev.simmer.sdk.ExtensionContext;
 import dev.simmer.sdk.SessionListener;
@@ -11,13 +10,13 @@ import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 
 /** Tells a session's listeners of its wakes and refreshes. */
-record Attempts(HostClock clock, ToolboxSlot toolboxes, Supplier<ExtensionContext> context) {
+public record Attempts(HostClock clock, ToolboxSlot toolboxes, Supplier<ExtensionContext> context) {
   private record Attempt(
       ExtensionContext context, List<String> jobIds, boolean succeeded, Duration elapsed)
       implements SessionListener.Attempt {}
 
   /** Runs a wake or a refresh, and then tells the listeners through {@code news}. */
-  <T> T run(
+  public <T> T run(
       List<String> jobIds,
       BiConsumer<SessionListener, SessionListener.Attempt> news,
       Callable<T> action)

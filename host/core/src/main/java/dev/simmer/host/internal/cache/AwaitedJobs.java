@@ -1,4 +1,4 @@
-package dev.simmer.host;
+package dev.simmer.host.internal.cache;
 
 import com.google.common.collect.LinkedHashMultiset;
 import com.google.common.collect.Multiset;

@@ -1,4 +1,4 @@
-package dev.simmer.host;
+package dev.simmer.host.internal.cache;
 
 import com.google.common.collect.Comparators;
 import dev.simmer.host.time.HostClock;

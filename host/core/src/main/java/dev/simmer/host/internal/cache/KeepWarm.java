@@ -1,19 +1,21 @@
-package dev.simmer.host;
+package dev.simmer.host.internal.cache;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.simmer.host.AwaitedJobs.Wait;
-import dev.simmer.host.RefreshAccounts.Quote;
+import dev.simmer.host.internal.cache.AwaitedJobs.Wait;
+import dev.simmer.host.internal.cache.RefreshAccounts.Quote;
 import dev.simmer.host.internal.concurrent.Count;
 import dev.simmer.host.internal.concurrent.Times;
 import dev.simmer.host.internal.concurrent.Token;
 import dev.simmer.host.internal.job.TrackedJob;
+import dev.simmer.host.internal.toolbox.Attempts;
 import dev.simmer.host.internal.toolbox.ContextLoader;
 import dev.simmer.host.time.HostClock;
 import dev.simmer.sdk.RefreshPolicy;
 import dev.simmer.sdk.SessionListener;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -36,7 +38,7 @@ final class KeepWarm {
   private final Attempts attempts;
   private final Count requests = new Count(this::reconsider);
   private final AwaitedJobs awaited = new AwaitedJobs();
-  private @Nullable Refresher refresher;
+  private @Nullable Callable<TokenCounts> refresher;
   private int maxOutputTokens;
   private HostClock.@Nullable Timer timer;
 
@@ -48,7 +50,7 @@ final class KeepWarm {
   private boolean closed;
 
   /** A refresh that has reached its deadline. */
-  private record Due(CacheClock.Window window, Refresher refresher, Quote quote) {}
+  private record Due(CacheClock.Window window, Callable<TokenCounts> refresher, Quote quote) {}
 
   KeepWarm(
       String sessionId,
@@ -65,8 +67,8 @@ final class KeepWarm {
     accounts = new RefreshAccounts(sessionId, clock, terms, counter);
   }
 
-  synchronized void use(Refresher refresher) {
-    maxOutputTokens = Math.max(0, refresher.maxOutputTokens());
+  synchronized void use(Callable<TokenCounts> refresher, int maxOutputTokens) {
+    this.maxOutputTokens = Math.max(0, maxOutputTokens);
     this.refresher = refresher;
     reconsider();
   }
@@ -77,7 +79,7 @@ final class KeepWarm {
     return token;
   }
 
-  synchronized void requestAnswered(CacheClock.Touch touch, Usage usage) {
+  synchronized void requestAnswered(CacheClock.Touch touch, TokenCounts usage) {
     accounts.recordRequest(touch.at, usage, streak > 0 && touch.foundWarm);
     if (refresher != null && usage.promptTokens() > 0 && !usage.isCacheReported()) {
       terms.warnings.cacheUnreported(terms.model());
@@ -185,10 +187,10 @@ final class KeepWarm {
   }
 
   /** Returns the refresh's usage, or nothing if it failed. */
-  private Optional<Usage> send(Due due, CacheClock.Touch touch) {
+  private Optional<TokenCounts> send(Due due, CacheClock.Touch touch) {
     try {
       List<String> jobIds = due.quote().jobs().stream().map(TrackedJob::id).toList();
-      Usage usage = attempts.run(jobIds, SessionListener::onRefresh, due.refresher()::refresh);
+      TokenCounts usage = attempts.run(jobIds, SessionListener::onRefresh, due.refresher());
       usage.writtenTtlSeconds().ifPresent(touch::wroteTier);
       return Optional.of(usage);
     } catch (Throwable e) {
@@ -199,7 +201,7 @@ final class KeepWarm {
   }
 
   /** Acts on the outcome of a refresh. Every refresh that was sent ends here. */
-  private synchronized void settle(Quote quote, Optional<Usage> answer) {
+  private synchronized void settle(Quote quote, Optional<TokenCounts> answer) {
     // A real request that was answered meanwhile has begun a new streak, which this does not end.
     boolean outdated = streak == 0;
     boolean hit = false;

@@ -1,13 +1,13 @@
-package dev.simmer.host;
+package dev.simmer.host.internal.cache;
 
-/** Keeps a session's {@link Ledger}, and judges from usage whether the cache was missed. */
+/** Keeps a session's totals, and judges from usage whether the cache was missed. */
 final class UsageCounter {
   private long handOffs;
   private long wakes;
   private long requests;
   private long refreshes;
   private long misses;
-  private Usage total = Usage.of(0, 0);
+  private TokenCounts total = TokenCounts.NONE;
   private double refreshCost;
   private double refreshSavings;
   private long cachedPrefix;
@@ -21,13 +21,13 @@ final class UsageCounter {
   }
 
   /** Counts a real request, and returns whether it was served from the cache. */
-  synchronized boolean countRequest(Usage usage) {
+  synchronized boolean countRequest(TokenCounts usage) {
     requests++;
     return add(usage);
   }
 
   /** Counts a refresh, and returns whether it was served from the cache. */
-  synchronized boolean countRefresh(Usage usage, double cost) {
+  synchronized boolean countRefresh(TokenCounts usage, double cost) {
     refreshes++;
     refreshCost += cost;
     return add(usage);
@@ -41,12 +41,12 @@ final class UsageCounter {
     cachedPrefix = 0;
   }
 
-  synchronized Ledger snapshot() {
-    return new Ledger(
+  synchronized Totals snapshot() {
+    return new Totals(
         handOffs, wakes, requests, refreshes, misses, total, refreshCost, refreshSavings);
   }
 
-  private boolean add(Usage usage) {
+  private boolean add(TokenCounts usage) {
     total = total.plus(usage);
     if (!usage.isCacheReported() || usage.promptTokens() == 0) {
       return false;

@@ -1,4 +1,4 @@
-package dev.simmer.host;
+package dev.simmer.host.internal.cache;
 
 import dev.simmer.sdk.JobHandle;
 import dev.simmer.sdk.RefreshPolicy;

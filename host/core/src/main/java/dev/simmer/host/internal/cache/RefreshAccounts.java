@@ -1,4 +1,4 @@
-package dev.simmer.host;
+package dev.simmer.host.internal.cache;
 
 import dev.simmer.host.internal.concurrent.Times;
 import dev.simmer.host.internal.job.TrackedJob;
@@ -53,7 +53,7 @@ final class RefreshAccounts {
   }
 
   /** Records a real request. It is {@code keptWarm} if refreshes carried the cache up to it. */
-  void recordRequest(Duration start, Usage usage, boolean keptWarm) {
+  void recordRequest(Duration start, TokenCounts usage, boolean keptWarm) {
     boolean hit = counter.countRequest(usage);
     boolean wouldHaveExpired =
         start.minus(lastRequest).toSeconds() >= terms.lifetime().ttlSeconds().orElse(0);
@@ -71,7 +71,7 @@ final class RefreshAccounts {
 
   Quote quote(List<TrackedJob> jobs, boolean blocked, Duration interval, int maxOutputTokens) {
     Optional<TokenPrices> prices = terms.prices();
-    Usage expected = prompt.sentAgain(Math.max(maxOutputTokens, lastRefreshOutput));
+    TokenCounts expected = prompt.sentAgain(Math.max(maxOutputTokens, lastRefreshOutput));
     OptionalDouble missCost =
         prices.stream().mapToDouble(p -> p.costOfMissing(prompt.cached())).findAny();
     RefreshQuery query =
@@ -92,7 +92,7 @@ final class RefreshAccounts {
    * Records a refresh that was answered, and returns whether it was served from the cache. It is
    * {@code outdated} if a real request has been answered since it started.
    */
-  boolean recordRefresh(Quote quote, Usage usage, boolean outdated) {
+  boolean recordRefresh(Quote quote, TokenCounts usage, boolean outdated) {
     if (usage.promptTokens() == 0) {
       // Some clients drop the usage of an answer that has no content.
       counter.countRefresh(usage, charge(quote, quote.query().refreshCost().orElse(0)));
@@ -109,7 +109,7 @@ final class RefreshAccounts {
   /** A refresh that failed may still have been billed, so its jobs are charged for it. */
   void recordFailure(Quote quote) {
     charge(quote, quote.query().refreshCost().orElse(0));
-    counter.countRefresh(Usage.of(0, 0), 0);
+    counter.countRefresh(TokenCounts.NONE, 0);
   }
 
   /** Charges each job in full. If they shared the cost, ten jobs would wait ten times as long. */

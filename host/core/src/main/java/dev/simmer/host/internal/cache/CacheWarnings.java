@@ -1,4 +1,4 @@
-package dev.simmer.host;
+package dev.simmer.host.internal.cache;
 
 import dev.simmer.ttl.Model;
 import java.util.Set;
@@ -11,7 +11,7 @@ import org.slf4j.LoggerFactory;
  * Tells the operator of a set-up that wastes the cache. A host gives each warning once for a model,
  * however many sessions share the fault.
  */
-final class CacheWarnings {
+public final class CacheWarnings {
   private static final Logger LOG = LoggerFactory.getLogger(CacheWarnings.class);
 
   private final Set<String> given = ConcurrentHashMap.newKeySet();
