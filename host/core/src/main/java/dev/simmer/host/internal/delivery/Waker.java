@@ -1,5 +1,7 @@
 package dev.simmer.host.internal.delivery;
 
+import com.google.common.base.Throwables;
+import dev.simmer.host.TryLaterException;
 import dev.simmer.host.internal.concurrent.Backoff;
 import dev.simmer.host.internal.concurrent.Count;
 import dev.simmer.host.internal.concurrent.Tasks;
@@ -172,11 +174,19 @@ public final class Waker {
     } catch (Throwable e) {
       LOG.warn("Could not wake session {}: {}", offer.events().get(0).sessionId(), e.toString());
       LOG.debug("The failure in full", e);
-      inbox.countFailures(offer.receipt(), 1);
+      if (!isOutage(e)) {
+        inbox.countFailures(offer.receipt(), 1);
+      }
       pause();
     } finally {
       offer.receipt().takeBackUnlessAcknowledged();
     }
+  }
+
+  /** Returns whether a turn failed for a reason that is not its events' fault. */
+  public static boolean isOutage(Throwable failure) {
+    return Throwables.getCausalChain(failure).stream()
+        .anyMatch(TryLaterException.class::isInstance);
   }
 
   private synchronized void settle() {
