@@ -6,7 +6,6 @@ import dev.simmer.sdk.ToolHook;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 
 /** Asks for a person's approval of a call if any command in it matches a pattern. */
 final class ApprovalRules implements ToolHook {
@@ -19,8 +18,7 @@ final class ApprovalRules implements ToolHook {
   /** Names every rule that applies, so that a harmless command cannot draw the eye from another. */
   @Override
   public Optional<String> question(ToolCall call) {
-    return Stream.concat(
-            call.commands().stream().map(Script::parse), call.inputs().stream().map(Script::typed))
+    return Script.allIn(call)
         .flatMap(script -> ask.matchesIn(script).stream())
         .map(match -> describe(match, call.context()::mask))
         .reduce((earlier, later) -> earlier + "\n" + later);

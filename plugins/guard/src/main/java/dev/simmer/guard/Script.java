@@ -1,10 +1,12 @@
 package dev.simmer.guard;
 
+import dev.simmer.sdk.ToolCall;
 import dev.simmer.sdk.ToolException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +22,12 @@ record Script(List<SimpleCommand> commands, @Nullable String problem) {
   private static final Pattern QUOTES = Pattern.compile("[\"'\\\\]");
   private static final Pattern BEFORE_COMMAND =
       Pattern.compile("[!{]?|if|then|elif|else|while|until|do|\\w+=.*");
+
+  /** Returns a call's scripts, and then what it types. */
+  static Stream<Script> allIn(ToolCall call) {
+    return Stream.concat(
+        call.commands().stream().map(Script::parse), call.inputs().stream().map(Script::typed));
+  }
 
   static Script parse(String text) {
     // Bash drops NULs as it reads.
