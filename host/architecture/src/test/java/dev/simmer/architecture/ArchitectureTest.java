@@ -92,6 +92,9 @@ class ArchitectureTest {
     "plugins, schema settings output",
     "concurrent, ''",
     "output, ''",
+    "output.masking, output.cleaning output.spooling",
+    "output.cleaning, output.spooling",
+    "output.spooling, ''",
   })
   void aPackageOfTheCoreUsesOnlyThoseBelowIt(String room, String below) {
     checkRoom("dev.simmer.host", room, below);
@@ -112,8 +115,8 @@ class ArchitectureTest {
 
   private static void checkRoom(String root, String room, String below) {
     String[] allowed =
-        Arrays.stream((room + " " + below).split(" "))
-            .map(name -> root + ".internal." + name)
+        Arrays.stream((room + " " + below).strip().split(" "))
+            .map(name -> root + ".internal." + name + "..")
             .toArray(String[]::new);
     classes()
         .that(resideInAPackage(allowed[0]))

@@ -25,12 +25,12 @@ final class AwaitedJobs {
   private final Multiset<Waiting> waits = LinkedHashMultiset.create();
   private @Nullable Duration lastResult;
 
-  void add(TrackedJob job, Wait how) {
-    waits.add(new Waiting(job, how));
+  void add(List<TrackedJob> jobs, Wait how) {
+    jobs.forEach(job -> waits.add(new Waiting(job, how)));
   }
 
-  void remove(TrackedJob job, Wait how, Duration now) {
-    waits.remove(new Waiting(job, how));
+  void remove(List<TrackedJob> jobs, Wait how, Duration now) {
+    jobs.forEach(job -> waits.remove(new Waiting(job, how)));
     if (how != Wait.IN_THE_BACKGROUND) {
       lastResult = now;
     }

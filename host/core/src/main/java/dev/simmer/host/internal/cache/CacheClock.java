@@ -1,6 +1,7 @@
 package dev.simmer.host.internal.cache;
 
 import com.google.common.collect.Comparators;
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.simmer.host.time.HostClock;
 import dev.simmer.ttl.Model;
 import java.time.Duration;
@@ -14,6 +15,8 @@ final class CacheClock {
 
   private final HostClock clock;
   private final CacheTerms terms;
+
+  @GuardedBy("this")
   private @Nullable Duration lastUse;
 
   /** The moments between which a refresh is both needed and of use. */
@@ -59,7 +62,7 @@ final class CacheClock {
 
   /** Restarts the cache's clock, as the start of a request does. */
   synchronized Touch touch() {
-    Touch touch = new Touch();
+    Touch touch = new Touch(lastUse);
     lastUse = touch.at;
     return touch;
   }
@@ -70,7 +73,11 @@ final class CacheClock {
     final boolean foundWarm = window().isPresent();
 
     private final @Nullable Model used = terms.model();
-    private final @Nullable Duration before = lastUse;
+    private final @Nullable Duration before;
+
+    private Touch(@Nullable Duration before) {
+      this.before = before;
+    }
 
     void undo() {
       synchronized (CacheClock.this) {

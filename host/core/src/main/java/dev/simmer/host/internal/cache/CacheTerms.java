@@ -3,6 +3,7 @@ package dev.simmer.host.internal.cache;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.primitives.Ints;
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.simmer.host.internal.plugins.Generation;
 import dev.simmer.host.internal.settings.HostSettings;
 import dev.simmer.host.internal.toolbox.ContextLoader;
@@ -31,15 +32,31 @@ public final class CacheTerms {
 
   private final CacheEnvironment environment;
   private final OptionalInt inheritedBudget;
+
+  @GuardedBy("this")
   private final Map<Model, Integer> reportedTiers = new HashMap<>();
+
   private final LifetimeResolver defaultResolver;
   private final RefreshPolicy defaultPolicy;
+
+  @GuardedBy("this")
   private HostSettings settings;
+
+  @GuardedBy("this")
   private LifetimeResolver resolver;
+
+  @GuardedBy("this")
   private RefreshPolicy policy;
+
+  @GuardedBy("this")
   private @Nullable Model selected;
+
+  @GuardedBy("this")
   private @Nullable Model assumed;
+
+  @GuardedBy("this")
   private @Nullable Model model;
+
   private volatile Lifetime lifetime;
 
   private record Query(
@@ -93,6 +110,7 @@ public final class CacheTerms {
     return use(selected == null ? client : withAssumedRetention(selected));
   }
 
+  @GuardedBy("this")
   private Model withAssumedRetention(Model chosen) {
     return chosen.retention().isPresent() || assumed == null
         ? chosen
@@ -102,6 +120,7 @@ public final class CacheTerms {
             .orElse(chosen);
   }
 
+  @GuardedBy("this")
   private boolean use(Model next) {
     boolean changed = !next.equals(model);
     if (changed) {
@@ -181,6 +200,7 @@ public final class CacheTerms {
         .orElse(defaultPolicy);
   }
 
+  @GuardedBy("this")
   private Lifetime workOutLifetime() {
     Integer reported = reportedTiers.get(model);
     if (settings.ttlSeconds().isPresent()) {
@@ -196,6 +216,7 @@ public final class CacheTerms {
         : new Lifetime(OptionalInt.empty(), OptionalInt.empty(), null);
   }
 
+  @GuardedBy("this")
   private Lifetime of(OptionalInt ttl, String source) {
     long budget = (long) ttl.orElse(0) - settings.safetyBufferSeconds();
     boolean usable = budget >= 1 && settings.cacheAwareTimeouts();
@@ -205,11 +226,13 @@ public final class CacheTerms {
         ttl.isPresent() ? source : null);
   }
 
+  @GuardedBy("this")
   private OptionalInt resolve(Model asked) {
     OptionalInt builtIn = PromptCache.resolvePromptCacheTtlSeconds(asked, environment);
     Query query = new Query(asked.api(), asked.provider(), asked.id(), asked.baseUrl(), builtIn);
+    LifetimeResolver chosen = resolver;
     try {
-      return requireNonNull(ContextLoader.call(resolver, () -> resolver.resolveSeconds(query)));
+      return requireNonNull(ContextLoader.call(chosen, () -> chosen.resolveSeconds(query)));
     } catch (Throwable e) {
       LOG.warn("The lifetime resolver failed for {}: {}", asked, e.toString());
       return OptionalInt.empty();

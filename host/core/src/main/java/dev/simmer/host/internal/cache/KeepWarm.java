@@ -2,6 +2,7 @@ package dev.simmer.host.internal.cache;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.simmer.host.internal.cache.AwaitedJobs.Wait;
 import dev.simmer.host.internal.cache.RefreshAccounts.Quote;
 import dev.simmer.host.internal.concurrent.Count;
@@ -34,19 +35,36 @@ final class KeepWarm {
   private final HostClock clock;
   private final CacheClock cacheClock;
   private final CacheTerms terms;
+
+  @GuardedBy("this")
   private final RefreshAccounts accounts;
+
   private final Attempts attempts;
   private final Count requests = new Count(this::reconsider);
+
+  @GuardedBy("this")
   private final AwaitedJobs awaited = new AwaitedJobs();
+
+  @GuardedBy("this")
   private @Nullable Callable<TokenCounts> refresher;
+
+  @GuardedBy("this")
   private int maxOutputTokens;
+
+  @GuardedBy("this")
   private HostClock.@Nullable Timer timer;
 
   /** How many refreshes have started since a real request was last answered. */
+  @GuardedBy("this")
   private int streak;
 
+  @GuardedBy("this")
   private boolean givenUp;
+
+  @GuardedBy("this")
   private boolean refreshing;
+
+  @GuardedBy("this")
   private boolean closed;
 
   /** A refresh that has reached its deadline. */
@@ -117,25 +135,29 @@ final class KeepWarm {
   }
 
   private synchronized Token await(List<TrackedJob> jobs, Wait how) {
-    jobs.forEach(job -> awaited.add(job, how));
+    awaited.add(jobs, how);
     reconsider();
     return new Token(() -> stopAwaiting(jobs, how));
   }
 
   private synchronized void stopAwaiting(List<TrackedJob> jobs, Wait how) {
-    jobs.forEach(job -> awaited.remove(job, how, clock.now()));
+    awaited.remove(jobs, how, clock.now());
     reconsider();
   }
 
   /** Returns when to ask the policy, unless a rule that no policy overrides forbids a refresh. */
+  @GuardedBy("this")
   private Optional<CacheClock.Window> nextWindow() {
     if (refresher == null || closed || givenUp || refreshing || !requests.isZero()) {
       return Optional.empty();
     }
-    return cacheClock
-        .window()
-        .filter(window -> streak < terms.maxRefreshesInARow())
-        .filter(window -> !awaited.holdingUpTheModel(window.deadline()).isEmpty());
+    return streak < terms.maxRefreshesInARow()
+        ? cacheClock.window().filter(this::isAwaited)
+        : Optional.empty();
+  }
+
+  private synchronized boolean isAwaited(CacheClock.Window window) {
+    return !awaited.holdingUpTheModel(window.deadline()).isEmpty();
   }
 
   /** A timer may run on a thread that other timers need, and a refresh blocks on the network. */
@@ -150,12 +172,13 @@ final class KeepWarm {
   private synchronized Optional<Due> due() {
     return nextWindow()
         .filter(window -> Times.until(clock, window.deadline()).isZero())
-        .map(window -> new Due(window, requireNonNull(refresher), quote(window)));
+        .map(this::quote);
   }
 
-  private Quote quote(CacheClock.Window window) {
+  private synchronized Due quote(CacheClock.Window window) {
     List<TrackedJob> jobs = awaited.holdingUpTheModel(window.deadline());
-    return accounts.quote(jobs, awaited.isBlocked(), window.budget(), maxOutputTokens);
+    Quote quote = accounts.quote(jobs, awaited.isBlocked(), window.budget(), maxOutputTokens);
+    return new Due(window, requireNonNull(refresher), quote);
   }
 
   private boolean isApproved(Due due) {

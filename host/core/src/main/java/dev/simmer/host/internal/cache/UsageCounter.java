@@ -1,15 +1,34 @@
 package dev.simmer.host.internal.cache;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+
 /** Keeps a session's totals, and judges from usage whether the cache was missed. */
 final class UsageCounter {
+  @GuardedBy("this")
   private long handOffs;
+
+  @GuardedBy("this")
   private long wakes;
+
+  @GuardedBy("this")
   private long requests;
+
+  @GuardedBy("this")
   private long refreshes;
+
+  @GuardedBy("this")
   private long misses;
+
+  @GuardedBy("this")
   private TokenCounts total = TokenCounts.NONE;
+
+  @GuardedBy("this")
   private double refreshCost;
+
+  @GuardedBy("this")
   private double refreshSavings;
+
+  @GuardedBy("this")
   private long cachedPrefix;
 
   synchronized void countHandOff() {
@@ -46,6 +65,7 @@ final class UsageCounter {
         handOffs, wakes, requests, refreshes, misses, total, refreshCost, refreshSavings);
   }
 
+  @GuardedBy("this")
   private boolean add(TokenCounts usage) {
     total = total.plus(usage);
     if (!usage.isCacheReported() || usage.promptTokens() == 0) {

@@ -12,7 +12,7 @@ import dev.simmer.host.internal.job.JobTable;
 import dev.simmer.host.internal.job.LogStream;
 import dev.simmer.host.internal.job.StoredJobs;
 import dev.simmer.host.internal.job.TrackedJob;
-import dev.simmer.host.internal.output.Stream;
+import dev.simmer.host.internal.output.spooling.Stream;
 import dev.simmer.host.time.HostClock;
 import dev.simmer.sdk.JobStatus;
 import dev.simmer.sdk.ToolResult;

@@ -9,7 +9,7 @@ import dev.simmer.host.internal.job.CurrentCall;
 import dev.simmer.host.internal.job.LogStream;
 import dev.simmer.host.internal.job.TrackedJob;
 import dev.simmer.host.internal.job.Wording;
-import dev.simmer.host.internal.output.Stream;
+import dev.simmer.host.internal.output.spooling.Stream;
 import dev.simmer.host.internal.toolbox.AttachmentSanitizer;
 import dev.simmer.host.internal.toolbox.ResultSanitizer;
 import dev.simmer.host.internal.toolbox.Toolbox;

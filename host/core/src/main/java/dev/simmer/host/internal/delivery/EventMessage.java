@@ -1,7 +1,7 @@
 package dev.simmer.host.internal.delivery;
 
 import dev.simmer.host.inbox.Event;
-import dev.simmer.host.internal.output.ModelText;
+import dev.simmer.host.internal.output.cleaning.ModelText;
 import java.util.List;
 import java.util.regex.Pattern;
 

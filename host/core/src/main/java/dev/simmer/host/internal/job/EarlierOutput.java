@@ -3,7 +3,7 @@ package dev.simmer.host.internal.job;
 import dev.simmer.host.inbox.JobRecord;
 import dev.simmer.host.internal.output.JobLog;
 import dev.simmer.host.internal.output.LogDirectory;
-import dev.simmer.host.internal.output.Stream;
+import dev.simmer.host.internal.output.spooling.Stream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Optional;

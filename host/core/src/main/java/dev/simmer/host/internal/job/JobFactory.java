@@ -4,7 +4,7 @@ import dev.simmer.host.inbox.JobRecord;
 import dev.simmer.host.internal.delivery.Inbox;
 import dev.simmer.host.internal.output.JobLog;
 import dev.simmer.host.internal.output.LogDirectory;
-import dev.simmer.host.internal.output.Secrets;
+import dev.simmer.host.internal.output.masking.Secrets;
 import dev.simmer.host.internal.toolbox.ToolboxSlot;
 import dev.simmer.host.time.HostClock;
 import dev.simmer.sdk.ToolResult;

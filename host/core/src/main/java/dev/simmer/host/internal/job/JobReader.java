@@ -2,8 +2,8 @@ package dev.simmer.host.internal.job;
 
 import dev.simmer.host.internal.output.Excerpt;
 import dev.simmer.host.internal.output.JobLog;
-import dev.simmer.host.internal.output.Stream;
 import dev.simmer.host.internal.output.View;
+import dev.simmer.host.internal.output.spooling.Stream;
 import dev.simmer.host.internal.toolbox.ToolboxSlot;
 import dev.simmer.sdk.ToolException;
 import java.util.OptionalLong;

@@ -4,7 +4,7 @@ import static java.util.Comparator.comparing;
 
 import dev.simmer.host.inbox.JobRecord;
 import dev.simmer.host.internal.output.JobLog;
-import dev.simmer.host.internal.output.Secrets;
+import dev.simmer.host.internal.output.masking.Secrets;
 import dev.simmer.host.internal.toolbox.ToolboxSlot;
 import dev.simmer.sdk.Attachment;
 import dev.simmer.sdk.ToolCall;

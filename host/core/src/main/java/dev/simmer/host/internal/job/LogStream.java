@@ -3,7 +3,7 @@ package dev.simmer.host.internal.job;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.simmer.host.internal.output.JobLog;
-import dev.simmer.host.internal.output.Stream;
+import dev.simmer.host.internal.output.spooling.Stream;
 import java.io.OutputStream;
 import java.util.Objects;
 

@@ -7,7 +7,7 @@ import dev.simmer.host.internal.job.JobSnapshot;
 import dev.simmer.host.internal.job.TrackedJob;
 import dev.simmer.host.internal.job.Wording;
 import dev.simmer.host.internal.output.LinePattern;
-import dev.simmer.host.internal.output.ModelText;
+import dev.simmer.host.internal.output.cleaning.ModelText;
 import dev.simmer.host.internal.toolbox.ToolboxSlot;
 import dev.simmer.host.time.HostClock;
 import dev.simmer.sdk.ToolResult;

@@ -2,6 +2,15 @@ package dev.simmer.host.internal.output;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.simmer.host.internal.output.cleaning.ReadableEnd;
+import dev.simmer.host.internal.output.masking.Secrets;
+import dev.simmer.host.internal.output.masking.StreamMasker;
+import dev.simmer.host.internal.output.spooling.RawInput;
+import dev.simmer.host.internal.output.spooling.RecentBytes;
+import dev.simmer.host.internal.output.spooling.Spool;
+import dev.simmer.host.internal.output.spooling.Stream;
+import dev.simmer.host.internal.output.spooling.StreamLog;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -33,13 +42,22 @@ public final class JobLog {
   private final StreamLog err;
 
   private final Object writeLock = new Object();
+
+  @GuardedBy("writeLock")
   private final StreamMasker outMasker;
+
+  @GuardedBy("writeLock")
   private final StreamMasker errMasker;
+
+  @GuardedBy("writeLock")
   private boolean persistent;
+
+  @GuardedBy("writeLock")
   private boolean discarded;
 
   private final AtomicReference<Cursor> cursor = new AtomicReference<>(Cursor.START);
 
+  @GuardedBy("itself")
   private final List<Runnable> subscribed = new ArrayList<>();
 
   /** A copy of {@code subscribed}, so that an append can call the listeners without a lock. */

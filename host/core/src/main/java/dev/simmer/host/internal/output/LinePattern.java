@@ -3,6 +3,7 @@ package dev.simmer.host.internal.output;
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
+import dev.simmer.host.internal.output.cleaning.ModelText;
 import java.util.concurrent.CancellationException;
 
 /**

@@ -1,5 +1,13 @@
 package dev.simmer.host.internal.output;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.simmer.host.internal.output.cleaning.Cleaner;
+import dev.simmer.host.internal.output.cleaning.DiffLineEnds;
+import dev.simmer.host.internal.output.cleaning.LineSink;
+import dev.simmer.host.internal.output.cleaning.ModelText;
+import dev.simmer.host.internal.output.cleaning.TracedText;
+import dev.simmer.host.internal.output.masking.Secrets;
+import dev.simmer.host.internal.output.spooling.ByteSource;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Optional;
@@ -18,7 +26,10 @@ public final class LogScanner {
 
   private final LinePattern pattern;
   private final Secrets secrets;
+
+  @GuardedBy("this")
   private final List<Scan> scans;
+
   private final Queue<String> matches = new ArrayDeque<>();
 
   LogScanner(LinePattern pattern, Secrets secrets, List<? extends ByteSource> streams) {

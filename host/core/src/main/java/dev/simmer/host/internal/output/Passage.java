@@ -1,5 +1,14 @@
 package dev.simmer.host.internal.output;
 
+import dev.simmer.host.internal.output.cleaning.Cleaner;
+import dev.simmer.host.internal.output.cleaning.DiffLineEnds;
+import dev.simmer.host.internal.output.cleaning.LineSink;
+import dev.simmer.host.internal.output.cleaning.ModelText;
+import dev.simmer.host.internal.output.cleaning.Rows;
+import dev.simmer.host.internal.output.cleaning.TracedText;
+import dev.simmer.host.internal.output.masking.Secrets;
+import dev.simmer.host.internal.output.spooling.ByteSource;
+
 /**
  * A range of one stream, cleaned as far as is needed to show it. Without a filter the work is
  * bounded, however long the range.

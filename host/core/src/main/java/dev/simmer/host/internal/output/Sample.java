@@ -1,5 +1,8 @@
 package dev.simmer.host.internal.output;
 
+import dev.simmer.host.internal.output.cleaning.LineSink;
+import dev.simmer.host.internal.output.cleaning.TracedText;
+import dev.simmer.host.internal.output.masking.Secrets;
 import org.jspecify.annotations.Nullable;
 
 /** Collects the first and the last of the cleaned lines that pass a view's filter, masked. */

@@ -3,7 +3,7 @@ package dev.simmer.host.internal.settings;
 import com.google.common.base.Throwables;
 import dev.simmer.host.config.ConfigurationException;
 import dev.simmer.host.config.Setting;
-import dev.simmer.host.internal.output.Secrets;
+import dev.simmer.host.internal.output.masking.Secrets;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;

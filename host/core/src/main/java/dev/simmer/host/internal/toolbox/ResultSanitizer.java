@@ -2,7 +2,7 @@ package dev.simmer.host.internal.toolbox;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.simmer.host.internal.output.ModelText;
+import dev.simmer.host.internal.output.cleaning.ModelText;
 import dev.simmer.host.internal.settings.HostSettings.Limits;
 import dev.simmer.sdk.ToolCall;
 import dev.simmer.sdk.ToolHook;

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
 import dev.simmer.host.internal.concurrent.Token;
-import dev.simmer.host.internal.output.Secrets;
+import dev.simmer.host.internal.output.masking.Secrets;
 import dev.simmer.host.internal.plugins.Generation;
 import dev.simmer.host.internal.plugins.RegisteredTool;
 import dev.simmer.sdk.CommandWrapper;

@@ -8,6 +8,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import dev.simmer.host.internal.output.cleaning.ModelText;
+import dev.simmer.host.internal.output.cleaning.Rows;
+import dev.simmer.host.internal.output.spooling.Stream;
 import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Random;

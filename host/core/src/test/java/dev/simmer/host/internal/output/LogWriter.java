@@ -5,6 +5,8 @@ import static dev.simmer.host.internal.output.Logs.numbers;
 import static dev.simmer.host.internal.output.Logs.view;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.simmer.host.internal.output.masking.Secrets;
+import dev.simmer.host.internal.output.spooling.Stream;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

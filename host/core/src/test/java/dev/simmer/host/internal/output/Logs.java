@@ -3,6 +3,8 @@ package dev.simmer.host.internal.output;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.simmer.host.internal.output.masking.Secrets;
+import dev.simmer.host.internal.output.spooling.Stream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

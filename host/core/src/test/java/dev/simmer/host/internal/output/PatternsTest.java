@@ -5,6 +5,9 @@ import static dev.simmer.host.internal.output.Logs.memoryLog;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import dev.simmer.host.internal.output.cleaning.Rows;
+import dev.simmer.host.internal.output.masking.Secrets;
+import dev.simmer.host.internal.output.spooling.Stream;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;

@@ -8,6 +8,8 @@ import static dev.simmer.host.internal.output.Logs.view;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.simmer.host.internal.output.masking.Secrets;
+import dev.simmer.host.internal.output.spooling.Stream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;

@@ -1,5 +1,7 @@
 package dev.simmer.host.internal.output;
 
+import dev.simmer.host.internal.output.spooling.ByteSource;
+
 /** A stream of any length that repeats a few bytes, and counts how many are read. */
 final class RepeatingSource implements ByteSource {
   private final byte[] unit;

@@ -7,6 +7,8 @@ import static dev.simmer.host.internal.output.Logs.view;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import dev.simmer.host.internal.output.cleaning.ModelText;
+import dev.simmer.host.internal.output.masking.Secrets;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;

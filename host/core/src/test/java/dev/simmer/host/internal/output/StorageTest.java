@@ -10,6 +10,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.simmer.host.internal.output.masking.Secrets;
+import dev.simmer.host.internal.output.spooling.LogFiles;
+import dev.simmer.host.internal.output.spooling.RecentBytes;
+import dev.simmer.host.internal.output.spooling.Stream;
+import dev.simmer.host.internal.output.spooling.StreamLog;
+import dev.simmer.host.internal.output.spooling.TemporaryRoot;
 import java.io.FileOutputStream;
 import java.io.FilterOutputStream;
 import java.io.IOException;

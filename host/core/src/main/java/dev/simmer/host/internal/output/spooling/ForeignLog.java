@@ -1,4 +1,4 @@
-package dev.simmer.host.internal.output;
+package dev.simmer.host.internal.output.spooling;
 
 import java.nio.file.Files;
 import java.nio.file.Path;

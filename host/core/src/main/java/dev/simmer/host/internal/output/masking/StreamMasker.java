@@ -1,7 +1,8 @@
-package dev.simmer.host.internal.output;
+package dev.simmer.host.internal.output.masking;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.simmer.host.internal.output.spooling.ByteSink;
 import java.util.ArrayDeque;
 import java.util.Deque;
 
@@ -9,7 +10,7 @@ import java.util.Deque;
  * Masks the secrets in one stream, with the same result however the stream is chunked. Bytes that
  * may begin a secret are held back until later ones decide it.
  */
-final class StreamMasker implements ByteSink {
+public final class StreamMasker implements ByteSink {
   private static final byte[] MASK = Secrets.MASK.getBytes(UTF_8);
   private static final byte[] NOTHING = {};
 
@@ -27,7 +28,7 @@ final class StreamMasker implements ByteSink {
   private long passed;
   private long maskedUntil;
 
-  StreamMasker(Secrets secrets, ByteSink sink) {
+  public StreamMasker(Secrets secrets, ByteSink sink) {
     this.secrets = secrets;
     this.sink = sink;
   }
@@ -52,7 +53,7 @@ final class StreamMasker implements ByteSink {
   }
 
   /** Passes what is held back. Should the rest of a secret come after all, it is still masked. */
-  void flush() {
+  public void flush() {
     pass(received, NOTHING, 0, 0);
   }
 

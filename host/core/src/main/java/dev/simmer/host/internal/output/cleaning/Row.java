@@ -1,22 +1,22 @@
-package dev.simmer.host.internal.output;
+package dev.simmer.host.internal.output.cleaning;
 
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** One line that a program can still change: its characters, and the offset that each came from. */
-final class Row {
+public final class Row {
   /** The {@link #endOrigin} of a row that no line break has ended. */
-  static final long OPEN = Long.MAX_VALUE;
+  public static final long OPEN = Long.MAX_VALUE;
 
   /** Wider than any terminal. No escape sequence moves the cursor, or any text, further right. */
-  static final int WIDE = 1024;
+  public static final int WIDE = 1024;
 
-  int[] codePoints = new int[16];
-  long[] origins = new long[16];
+  public int[] codePoints = new int[16];
+  public long[] origins = new long[16];
   int length;
 
   /** The offset of the line break that ended the row. */
-  long endOrigin = OPEN;
+  public long endOrigin = OPEN;
 
   /** Whether the cursor only jumped over this row, so that it is no line of the output. */
   boolean jumpedOver;
@@ -31,7 +31,7 @@ final class Row {
   int returnsAtEnd;
 
   /** Returns an empty row, which reuses this one's arrays unless they have grown large. */
-  Row recycled() {
+  public Row recycled() {
     length = 0;
     endOrigin = OPEN;
     jumpedOver = false;
@@ -41,13 +41,13 @@ final class Row {
     return codePoints.length > WIDE ? new Row() : this;
   }
 
-  void markRedrawn() {
+  public void markRedrawn() {
     redrawn = true;
     overwritten = null;
   }
 
   /** Writes a character, after spaces if the row is shorter than {@code column}. */
-  void put(int column, int codePoint, long origin) {
+  public void put(int column, int codePoint, long origin) {
     while (length < column) {
       put(length, ' ', origin);
     }
@@ -61,7 +61,7 @@ final class Row {
   }
 
   /** Blanks the columns from {@code from} up to {@code to}. */
-  void erase(int from, int to) {
+  public void erase(int from, int to) {
     // Erasing nothing is no redraw: grep and gcc do it after each change of colour.
     if (from < length || overwritten != null) {
       markRedrawn();
@@ -92,7 +92,7 @@ final class Row {
     }
   }
 
-  String text() {
+  public String text() {
     return new String(codePoints, 0, length);
   }
 }

@@ -1,4 +1,4 @@
-package dev.simmer.host.internal.output;
+package dev.simmer.host.internal.output.spooling;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -8,7 +8,7 @@ import java.time.Duration;
 import java.time.Instant;
 
 /** Makes a host's temporary directory, and deletes those that killed hosts have left behind. */
-final class TemporaryRoot {
+public final class TemporaryRoot {
   private static final String PREFIX = "simmer-logs-";
 
   /** A live host in another container looks dead from here, so recent logs are left alone. */
@@ -16,7 +16,7 @@ final class TemporaryRoot {
 
   private TemporaryRoot() {}
 
-  static Path createIn(Path parent) throws IOException {
+  public static Path createIn(Path parent) throws IOException {
     Path root = Files.createTempDirectory(parent, PREFIX);
     long cutoff = Instant.now().minus(GRACE).toEpochMilli();
     for (Path other : LogFiles.list(parent)) {

@@ -1,4 +1,4 @@
-package dev.simmer.host.internal.output;
+package dev.simmer.host.internal.output.spooling;
 
 import java.io.InputStream;
 import java.util.Objects;
@@ -6,12 +6,12 @@ import java.util.Objects;
 /**
  * Reads the bytes that a stream had when this was made, skipping lost ones. It needs no closing.
  */
-final class RawInput extends InputStream {
+public final class RawInput extends InputStream {
   private final ByteSource source;
   private final long end;
   private long position;
 
-  RawInput(ByteSource source, long from) {
+  public RawInput(ByteSource source, long from) {
     this.source = source;
     this.end = source.size();
     this.position = Math.max(0, from);

@@ -1,10 +1,10 @@
-package dev.simmer.host.internal.output;
+package dev.simmer.host.internal.output.spooling;
 
 import java.util.Arrays;
 
 /** The latest bytes of a stream, in a ring that grows only as far as it is needed. */
-final class RecentBytes {
-  static final int CAPACITY = 32 * 1024;
+public final class RecentBytes {
+  public static final int CAPACITY = 32 * 1024;
 
   private byte[] ring = {};
 

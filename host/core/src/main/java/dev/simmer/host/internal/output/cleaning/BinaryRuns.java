@@ -1,4 +1,4 @@
-package dev.simmer.host.internal.output;
+package dev.simmer.host.internal.output.cleaning;
 
 /**
  * Replaces each stretch of binary data by a note, and keeps the text around it.

@@ -1,5 +1,6 @@
-package dev.simmer.host.internal.output;
+package dev.simmer.host.internal.output.spooling;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
@@ -17,28 +18,44 @@ import org.jspecify.annotations.Nullable;
  * <p>Other jobs' threads delete from a spool to make room. So that this cannot deadlock, no thread
  * asks the quota for room while it holds a spool's lock.
  */
-final class Spool {
+public final class Spool {
   private static final long MAX_HEAD_BYTES = 1 << 20;
   private static final int SEGMENTS_PER_CAP = 16;
   private static final int MIN_SEGMENT_BYTES = 256;
   private static final String NO_ROOM = "the limit for all logs was reached";
 
-  private final LogDirectory directory;
+  private final SpoolDirectory directory;
   private final Quota quota;
   private final String name;
   private final long cap;
   private final long headBytes;
   private final long segmentBytes;
+
+  @GuardedBy("this")
   private final Segments out = new Segments(Stream.OUT);
+
+  @GuardedBy("this")
   private final Segments err = new Segments(Stream.ERR);
+
+  @GuardedBy("this")
   private @Nullable Path location;
+
+  @GuardedBy("this")
   private boolean onDisk;
+
+  @GuardedBy("this")
   private boolean finished;
+
+  @GuardedBy("this")
   private boolean discarded;
+
+  @GuardedBy("this")
   private long counted;
+
+  @GuardedBy("this")
   private @Nullable String cause;
 
-  Spool(LogDirectory directory, String name, long cap) {
+  Spool(SpoolDirectory directory, String name, long cap) {
     this.directory = directory;
     this.quota = directory.quota();
     this.name = name;
@@ -58,12 +75,13 @@ final class Spool {
   }
 
   void write(Stream stream, long position, byte[] data, int offset, int length) {
-    store(segments(stream), position, data, offset, length);
+    store(stream, position, data, offset, length);
     quota.enforce();
   }
 
   private synchronized void store(
-      Segments segments, long position, byte[] data, int offset, int length) {
+      Stream stream, long position, byte[] data, int offset, int length) {
+    Segments segments = segments(stream);
     try {
       for (int done = 0; done < length && !discarded; ) {
         long at = position + done;
@@ -90,7 +108,7 @@ final class Spool {
   }
 
   /** The log's directory, which then exists; nothing if it cannot be made. */
-  synchronized Optional<Path> persist() {
+  public synchronized Optional<Path> persist() {
     try {
       return discarded ? Optional.empty() : Optional.of(createLocation());
     } catch (IOException e) {
@@ -118,7 +136,7 @@ final class Spool {
     return Objects.requireNonNullElse(cause, "the log was removed");
   }
 
-  synchronized void finish() {
+  public synchronized void finish() {
     out.closeWriter();
     err.closeWriter();
     if (!finished) {
@@ -150,12 +168,13 @@ final class Spool {
     recount();
   }
 
-  synchronized void discard() {
+  public synchronized void discard() {
     evict();
     discarded = true;
     cause = "the log was removed";
   }
 
+  @GuardedBy("this")
   private Segments segments(Stream stream) {
     return stream == Stream.OUT ? out : err;
   }
@@ -163,11 +182,13 @@ final class Spool {
   /**
    * Deletes from the larger stream first, so a flood on one does not push out the other's lines.
    */
+  @GuardedBy("this")
   private boolean dropOldest() {
     Segments larger = out.bytes() >= err.bytes() ? out : err;
     return larger.dropOldest(headBytes) || out.dropOldest(headBytes) || err.dropOldest(headBytes);
   }
 
+  @GuardedBy("this")
   private Path createLocation() throws IOException {
     if (location != null && onDisk && Files.isDirectory(location)) {
       return location;
@@ -180,6 +201,7 @@ final class Spool {
   }
 
   /** Tells this process and others that the log may now be deleted to make room. */
+  @GuardedBy("this")
   private void announce() {
     if (finished && onDisk && location != null) {
       quota.finished(this);
@@ -191,6 +213,7 @@ final class Spool {
     }
   }
 
+  @GuardedBy("this")
   private void recount() {
     quota.add(bytes() - counted);
     counted = bytes();

@@ -1,4 +1,4 @@
-package dev.simmer.host.internal.output;
+package dev.simmer.host.internal.output.cleaning;
 
 import java.util.regex.Pattern;
 

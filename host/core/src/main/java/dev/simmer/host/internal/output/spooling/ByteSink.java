@@ -1,7 +1,7 @@
-package dev.simmer.host.internal.output;
+package dev.simmer.host.internal.output.spooling;
 
 /** A destination for bytes. Unlike an {@code OutputStream}, it throws no {@code IOException}. */
 @FunctionalInterface
-interface ByteSink {
+public interface ByteSink {
   void write(byte[] bytes, int offset, int length);
 }

@@ -1,4 +1,4 @@
-package dev.simmer.host.internal.output;
+package dev.simmer.host.internal.output.spooling;
 
 import java.io.FileOutputStream;
 import java.io.IOException;

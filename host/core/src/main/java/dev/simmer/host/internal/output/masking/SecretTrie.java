@@ -1,4 +1,4 @@
-package dev.simmer.host.internal.output;
+package dev.simmer.host.internal.output.masking;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

@@ -1,5 +1,6 @@
-package dev.simmer.host.internal.output;
+package dev.simmer.host.internal.output.spooling;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;
@@ -31,7 +32,9 @@ final class Quota {
   /** This process's finished logs, with the time at which each finished, oldest first. */
   private final Map<Spool, Long> finished = Collections.synchronizedMap(new LinkedHashMap<>());
 
+  @GuardedBy("this")
   private final Deque<ForeignLog> foreignFinished = new ArrayDeque<>();
+
   private final AtomicLong foreignBytes = new AtomicLong();
 
   /** {@code survey} lists the logs of other processes and earlier runs, oldest first. */
@@ -78,7 +81,7 @@ final class Quota {
       List<ForeignLog> logs = survey.get();
       foreignBytes.set(logs.stream().mapToLong(ForeignLog::bytes).sum());
       foreignFinished.clear();
-      logs.stream().filter(ForeignLog::finished).forEach(foreignFinished::add);
+      foreignFinished.addAll(logs.stream().filter(ForeignLog::finished).toList());
     }
     boolean freed = true;
     while (freed && isExceeded()) {
@@ -86,6 +89,7 @@ final class Quota {
     }
   }
 
+  @GuardedBy("this")
   private boolean evictOldestFinished() {
     Map.@Nullable Entry<Spool, Long> oldest;
     synchronized (finished) {

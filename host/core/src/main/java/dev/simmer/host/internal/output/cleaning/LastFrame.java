@@ -1,4 +1,4 @@
-package dev.simmer.host.internal.output;
+package dev.simmer.host.internal.output.cleaning;
 
 /**
  * Passes lines on, and tells the sink which of them a later screen has replaced.

@@ -1,7 +1,7 @@
-package dev.simmer.host.internal.output;
+package dev.simmer.host.internal.output.cleaning;
 
 /** Takes what cleaning produces, in order. */
-interface LineSink {
+public interface LineSink {
   /** What the note says that stands for the frames given to {@link #dropFrames}. */
   String EARLIER_SCREENS = "of earlier screens left out";
 

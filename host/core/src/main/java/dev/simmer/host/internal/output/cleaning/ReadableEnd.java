@@ -1,13 +1,15 @@
-package dev.simmer.host.internal.output;
+package dev.simmer.host.internal.output.cleaning;
+
+import dev.simmer.host.internal.output.spooling.ByteSource;
 
 /** Finds how much of a growing stream can be cleaned now without splitting anything. */
-final class ReadableEnd {
+public final class ReadableEnd {
   private static final int LOOK_BACK = 4096;
 
   private ReadableEnd() {}
 
   /** The end of the stream, short of an incomplete character or escape sequence, or a last CR. */
-  static long of(ByteSource source, long from, boolean ended) {
+  public static long of(ByteSource source, long from, boolean ended) {
     long size = source.size();
     if (ended || from >= size) {
       return Math.max(from, size);

@@ -1,4 +1,4 @@
-package dev.simmer.host.internal.output;
+package dev.simmer.host.internal.output.cleaning;
 
 import java.util.Arrays;
 
@@ -10,13 +10,13 @@ import java.util.Arrays;
  * <p>Origins never decrease. Characters that share one (a surrogate pair, a mask, a note) belong
  * together, and no cut separates them.
  */
-final class TracedText {
+public final class TracedText {
   private static final int NEARBY = 200;
 
   private final StringBuilder text = new StringBuilder();
   private long[] origins = new long[16];
 
-  int length() {
+  public int length() {
     return text.length();
   }
 
@@ -28,20 +28,20 @@ final class TracedText {
     return text.chars().allMatch(Character::isWhitespace);
   }
 
-  long origin(int index) {
+  public long origin(int index) {
     return origins[index];
   }
 
   /** The origin at {@code index}, or {@code end} if the text stops there. */
-  long originOr(int index, long end) {
+  public long originOr(int index, long end) {
     return index < length() ? origins[index] : end;
   }
 
-  boolean endsLine() {
+  public boolean endsLine() {
     return length() > 0 && text.charAt(length() - 1) == '\n';
   }
 
-  void append(int codePoint, long origin) {
+  public void append(int codePoint, long origin) {
     int start = length();
     text.appendCodePoint(codePoint);
     reserve();
@@ -49,31 +49,31 @@ final class TracedText {
     origins[length() - 1] = origin;
   }
 
-  void append(String unit, long origin) {
+  public void append(String unit, long origin) {
     int start = length();
     text.append(unit);
     reserve();
     Arrays.fill(origins, start, length(), origin);
   }
 
-  void append(TracedText other, int from, int to) {
+  public void append(TracedText other, int from, int to) {
     int start = length();
     text.append(other.text, from, to);
     reserve();
     System.arraycopy(other.origins, from, origins, start, to - from);
   }
 
-  void removeFirst(int count) {
+  public void removeFirst(int count) {
     System.arraycopy(origins, count, origins, 0, length() - count);
     text.delete(0, count);
   }
 
-  void truncate(int length) {
+  public void truncate(int length) {
     text.setLength(length);
   }
 
   /** The index of the first character that comes from {@code origin} or later. */
-  int indexOf(long origin) {
+  public int indexOf(long origin) {
     int low = 0;
     int high = length();
     while (low < high) {
@@ -88,7 +88,7 @@ final class TracedText {
   }
 
   /** Where a beginning of at most {@code room} characters ends: after a line, if one is near. */
-  int endOfHead(int room) {
+  public int endOfHead(int room) {
     if (room >= length()) {
       return length();
     }
@@ -97,7 +97,7 @@ final class TracedText {
   }
 
   /** Where an ending of at most {@code room} characters starts: at a line, if one is near. */
-  int startOfTail(int room) {
+  public int startOfTail(int room) {
     if (room >= length()) {
       return 0;
     }
@@ -107,12 +107,12 @@ final class TracedText {
     return indexOf(origins[(near ? lineStart : start) - 1] + 1);
   }
 
-  String substring(int from, int to) {
+  public String substring(int from, int to) {
     return text.substring(from, to);
   }
 
   /** The text of a single line, as patterns see it. */
-  String withoutLineEnd() {
+  public String withoutLineEnd() {
     return text.substring(0, endsLine() ? length() - 1 : length());
   }
 

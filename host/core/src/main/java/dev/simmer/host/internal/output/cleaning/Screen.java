@@ -1,4 +1,4 @@
-package dev.simmer.host.internal.output;
+package dev.simmer.host.internal.output.cleaning;
 
 import java.util.OptionalLong;
 
@@ -11,7 +11,7 @@ import java.util.OptionalLong;
  * until its text scrolls. When the program addresses a row at any other time, a new window starts
  * below the text so far, where it can overwrite none of that text.
  */
-final class Screen {
+public final class Screen {
   private static final long NONE = -1;
 
   /** The height of a command's terminal, unless its caller chose another. */
@@ -53,12 +53,12 @@ final class Screen {
   }
 
   /** The offset from which the output must be replayed to draw the present screen, if any. */
-  OptionalLong drawnSince() {
+  public OptionalLong drawnSince() {
     return isPlaced() && drawnSince != NONE ? OptionalLong.of(drawnSince) : OptionalLong.empty();
   }
 
   /** Whether the program drew on a screen that began before the bytes that were seen here. */
-  boolean continuesEarlierDrawing() {
+  public boolean continuesEarlierDrawing() {
     return continuesEarlierDrawing;
   }
 

@@ -1,16 +1,17 @@
-package dev.simmer.host.internal.output;
+package dev.simmer.host.internal.output.cleaning;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.simmer.host.internal.output.spooling.ByteSource;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CoderResult;
 
 /** Walks through a stream's bytes, in bounded memory, and gives cleaned lines to a sink. */
-final class Cleaner {
+public final class Cleaner {
   /** How far up a program can redraw: more than the height of any likely terminal. */
-  static final int REDRAW_REACH = 128;
+  public static final int REDRAW_REACH = 128;
 
   private static final int BLOCK = 32 * 1024;
   private static final int MAX_CHARACTER_BYTES = 4;
@@ -32,7 +33,7 @@ final class Cleaner {
 
   private long bytesRead;
 
-  Cleaner(ByteSource source, long from, LineSink sink, int reach, DiffLineEnds lineEnds) {
+  public Cleaner(ByteSource source, long from, LineSink sink, int reach, DiffLineEnds lineEnds) {
     this.source = source;
     this.screen = new Screen(sink, reach, lineEnds);
     this.rows = screen.rows();
@@ -42,32 +43,32 @@ final class Cleaner {
   }
 
   /** Cleans the bytes from {@code from} to {@code to} only to learn the state that they leave. */
-  static Cleaner skim(ByteSource source, long from, long to, int reach) {
+  public static Cleaner skim(ByteSource source, long from, long to, int reach) {
     Cleaner cleaner = new Cleaner(source, from, LineSink.NOWHERE, reach, new DiffLineEnds());
     cleaner.stepTo(to);
     return cleaner;
   }
 
-  Screen screen() {
+  public Screen screen() {
     return screen;
   }
 
-  long position() {
+  public long position() {
     return decoded + bytes.position();
   }
 
-  long bytesRead() {
+  public long bytesRead() {
     return bytesRead;
   }
 
-  void stepTo(long to) {
+  public void stepTo(long to) {
     while (position() < to) {
       step(to);
     }
   }
 
   /** Cleans the next block or skips the next lost range, up to {@code to} at most. */
-  void step(long to) {
+  public void step(long to) {
     long position = position();
     int wanted = (int) Math.min(BLOCK, to - position);
     if (bytes.remaining() < wanted) {
@@ -88,25 +89,25 @@ final class Cleaner {
   }
 
   /** Returns the offset up to which every character and escape sequence is complete. */
-  long settle() {
+  public long settle() {
     runs.flush();
     return parser.settledUpTo(decoded);
   }
 
   /** The last line so far. Valid until the next call. */
-  TracedText unfinishedLine() {
+  public TracedText unfinishedLine() {
     runs.flush();
     return rows.unfinished();
   }
 
   /** Ends a reading in mid-stream: gives the sink all but an incomplete character or sequence. */
-  void stop() {
+  public void stop() {
     runs.flush();
     rows.flush();
   }
 
   /** Ends a reading at the end of the stream: gives the sink everything. */
-  void finish() {
+  public void finish() {
     decode(true);
     stop();
   }

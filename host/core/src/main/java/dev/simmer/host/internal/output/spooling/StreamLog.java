@@ -1,28 +1,34 @@
-package dev.simmer.host.internal.output;
+package dev.simmer.host.internal.output.spooling;
+
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 
 /**
  * One stream of a job's log. Its first and its latest bytes are kept in memory, so that a result
  * has a head and a tail whatever happens to the disk. A stream that outgrows the memory goes to the
  * spool, in writes that are gathered into blocks.
  */
-final class StreamLog implements ByteSink, ByteSource {
+public final class StreamLog implements ByteSink, ByteSource {
   /** Half of what is kept of the end, as a result gives its head half the room of its tail. */
-  static final int HEAD_BYTES = RecentBytes.CAPACITY / 2;
+  public static final int HEAD_BYTES = RecentBytes.CAPACITY / 2;
 
   private static final byte[] NO_HEAD = {};
 
   private final Stream stream;
   private final Spool spool;
   private final ByteSink toSpool = this::writeToSpool;
+
+  @GuardedBy("this")
   private RecentBytes recent;
 
   /** The stream's first bytes. Empty for as long as {@code recent} still holds them. */
+  @GuardedBy("this")
   private byte[] head = NO_HEAD;
 
   /** Everything before this offset has been offered to the spool. */
+  @GuardedBy("this")
   private long spooled;
 
-  StreamLog(Stream stream, Spool spool) {
+  public StreamLog(Stream stream, Spool spool) {
     this.stream = stream;
     this.spool = spool;
     this.spooled = spool.end(stream);
@@ -45,11 +51,11 @@ final class StreamLog implements ByteSink, ByteSource {
     recent.add(bytes, offset, length);
   }
 
-  synchronized void flush() {
+  public synchronized void flush() {
     recent.copyTo(toSpool, spooled);
   }
 
-  synchronized void forget() {
+  public synchronized void forget() {
     head = NO_HEAD;
     spooled = recent.end();
     recent = new RecentBytes(spooled);
@@ -86,7 +92,7 @@ final class StreamLog implements ByteSink, ByteSource {
     return spool.causeOfLoss();
   }
 
-  private void writeToSpool(byte[] bytes, int offset, int length) {
+  private synchronized void writeToSpool(byte[] bytes, int offset, int length) {
     spool.write(stream, spooled, bytes, offset, length);
     spooled += length;
   }

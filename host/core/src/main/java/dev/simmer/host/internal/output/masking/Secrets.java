@@ -1,5 +1,6 @@
-package dev.simmer.host.internal.output;
+package dev.simmer.host.internal.output.masking;
 
+import dev.simmer.host.internal.output.cleaning.TracedText;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -49,7 +50,7 @@ public final class Secrets {
     return copied == 0 ? text : masked.append(text, copied, text.length()).toString();
   }
 
-  TracedText mask(TracedText text) {
+  public TracedText mask(TracedText text) {
     List<Span> spans = isEmpty() ? List.of() : find(text.toString());
     if (spans.isEmpty()) {
       return text;
@@ -69,7 +70,7 @@ public final class Secrets {
     return spellings.isEmpty();
   }
 
-  int longest() {
+  public int longest() {
     return longest;
   }
 

@@ -1,4 +1,4 @@
-package dev.simmer.host.internal.output;
+package dev.simmer.host.internal.output.cleaning;
 
 import java.util.List;
 import java.util.regex.MatchResult;
@@ -74,7 +74,7 @@ public final class ModelText {
   }
 
   /** Moves an index out of the middle of a surrogate pair. */
-  static int boundaryAtOrBefore(String text, int index) {
+  public static int boundaryAtOrBefore(String text, int index) {
     boolean inside =
         index > 0 && index < text.length() && Character.isLowSurrogate(text.charAt(index));
     return inside ? index - 1 : index;

@@ -1,4 +1,4 @@
-package dev.simmer.host.internal.output;
+package dev.simmer.host.internal.output.cleaning;
 
 /**
  * Finds the lines of a diff that end in a carriage return (CR) of their own. Without a mark on
@@ -8,7 +8,7 @@ package dev.simmer.host.internal.output;
  * programs write CRLF. So a line is marked only if it starts as a line of a diff does, and has more
  * CRs than some other such line has, such as the header of its hunk.
  */
-final class DiffLineEnds {
+public final class DiffLineEnds {
   private int fewestReturns = Integer.MAX_VALUE;
 
   /** Takes note of a row that ended in {@code returns} CRs and a line break. */

@@ -1,4 +1,4 @@
-package dev.simmer.host.internal.output;
+package dev.simmer.host.internal.output.spooling;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
@@ -24,14 +24,14 @@ import java.util.regex.Pattern;
  * ended. The files' names and sizes describe the log completely, so there is no index that a crash
  * could leave out of date.
  */
-final class LogFiles {
+public final class LogFiles {
   static final String FINISHED = "finished";
 
   private static final Pattern SEGMENT = Pattern.compile("(out|err)-(\\d{1,18})\\.log");
 
   /** Creates a segment's file. */
   @FunctionalInterface
-  interface Opener {
+  public interface Opener {
     OutputStream create(Path file) throws IOException;
   }
 
@@ -50,7 +50,7 @@ final class LogFiles {
   }
 
   /** Opens a plain stream, because an interrupt of the job's thread would close a channel. */
-  static OutputStream create(Path file) throws IOException {
+  public static OutputStream create(Path file) throws IOException {
     return new FileOutputStream(Files.createFile(file, permissions(file, "rw-------")).toFile());
   }
 
@@ -59,7 +59,7 @@ final class LogFiles {
   }
 
   /** A directory's entries; none if it cannot be read. */
-  static List<Path> list(Path directory) {
+  public static List<Path> list(Path directory) {
     List<Path> entries = new ArrayList<>();
     try (DirectoryStream<Path> stream = Files.newDirectoryStream(directory)) {
       stream.forEach(entries::add);

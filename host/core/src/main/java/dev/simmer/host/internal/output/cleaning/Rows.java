@@ -1,6 +1,6 @@
-package dev.simmer.host.internal.output;
+package dev.simmer.host.internal.output.cleaning;
 
-import static dev.simmer.host.internal.output.Row.WIDE;
+import static dev.simmer.host.internal.output.cleaning.Row.WIDE;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -14,9 +14,9 @@ import org.jspecify.annotations.Nullable;
  * is redrawn from its start is replaced whole, because a model wants the last frame of a progress
  * bar without the end of a longer frame behind it.
  */
-final class Rows {
+public final class Rows {
   /** A longer line reaches the sink in pieces. */
-  static final int MAX_LINE = 64 * 1024;
+  public static final int MAX_LINE = 64 * 1024;
 
   private static final int TAB_WIDTH = 8;
 
@@ -66,7 +66,7 @@ final class Rows {
     return released;
   }
 
-  boolean isEmpty() {
+  public boolean isEmpty() {
     return rows.size() == 1 && current.length == 0;
   }
 

@@ -1,10 +1,10 @@
-package dev.simmer.host.internal.output;
+package dev.simmer.host.internal.output.spooling;
 
 /**
  * Reads one stream by offset. Some of its bytes may be lost, to a limit or a full disk.
  * Thread-safe.
  */
-interface ByteSource {
+public interface ByteSource {
   long size();
 
   /**
