@@ -16,7 +16,7 @@ import picocli.CommandLine.Option;
 @Command(
     name = "ttl",
     description = "Shows the prompt cache's lifetime, and for how long a call may block.",
-    footer = "%nTry: simmer ttl --model anthropic/claude-sonnet-4-5 --retention short")
+    footer = "%nTry: simmer ttl --model anthropic/claude-sonnet-4-5")
 final class TtlCommand implements Runnable {
   private final Console console;
 
@@ -64,7 +64,7 @@ final class TtlCommand implements Runnable {
   }
 
   /**
-   * Returns a note that says which retention was assumed, if that matters, or why there is no
+   * Returns a note that says that short retention was assumed, if that matters, or why there is no
    * lifetime or budget.
    */
   private Optional<String> remark(CacheLifetime lifetime) {
@@ -82,12 +82,9 @@ final class TtlCommand implements Runnable {
         .filter(model -> lifetime.source().equals(Optional.of("resolver")))
         .filter(model -> PromptCache.isRetentionAssumed(model, env))
         .filter(TtlCommand::retentionMatters)
-        .map(model -> PromptCache.resolveCacheRetention(model, env))
         .map(
-            assumed ->
-                assumed == CacheRetention.LONG
-                    ? "Long retention was assumed. Unless your client asks for it, give --retention short."
-                    : "Short retention was assumed. If your client asks for long, give --retention long.");
+            model ->
+                "Short retention was assumed. If your client asks for long, give --retention long.");
   }
 
   private static boolean retentionMatters(Model model) {

@@ -86,8 +86,8 @@ class CommandLineIT {
                                                                         | null | null | null
           --ttl 33                                                      | 33   | 3    | "setting"
           --ttl 30                                                      | 30   | null | "setting"
-          --model anthropic/claude-opus-5                               | 3600 | 3570 | "resolver"
-          --model Anthropic/claude-opus-5 --retention SHORT             | 300  | 270  | "resolver"
+          --model anthropic/claude-opus-5                               | 300  | 270  | "resolver"
+          --model Anthropic/claude-opus-5 --retention LONG              | 3600 | 3570 | "resolver"
           --model anthropic/claude-opus-5 --retention none              | null | null | null
           --model anthropic/claude-opus-5 --base-url https://example.com | 300 | 270  | "resolver"
           --model openrouter/anthropic/claude-opus-5 --retention long   | 3600 | 3570 | "resolver"
@@ -117,7 +117,7 @@ class CommandLineIT {
 
   @Test
   void ttlSaysWhenARetentionWasAssumed() {
-    assertThat(simmer("ttl --model anthropic/claude-opus-5").out).contains("3570 s", "assumed");
+    assertThat(simmer("ttl --model anthropic/claude-opus-5").out).contains("270 s", "assumed");
     assertThat(simmer("ttl --model anthropic/claude-opus-5 --json").err).contains("assumed");
     assertThat(simmer("ttl --model anthropic/claude-opus-5 --retention long").out)
         .doesNotContain("assumed");

@@ -4,6 +4,7 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.ObjectArrays;
+import dev.simmer.ttl.CacheRetention;
 import dev.simmer.ttl.Model;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -21,6 +22,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class BudgetTest {
   private static final String VARIABLE = "PI_PROMPT_CACHE_SAFE_WAIT_SECONDS";
+  private static final Model UNSTATED = Model.of("anthropic", "claude-sonnet-4-5");
 
   @RegisterExtension final Rig rig = new Rig();
 
@@ -110,7 +112,25 @@ class BudgetTest {
     assertThat(budget()).hasValue(270);
     assertThat(session.cacheLifetime().source()).contains("reported");
 
-    session.selectModel(Model.of("anthropic", "claude-opus-5"));
+    session.selectModel(
+        Model.of("anthropic", "claude-opus-5").toBuilder().retention(CacheRetention.LONG).build());
+    assertThat(budget()).hasValue(3570);
+  }
+
+  @Test
+  void unstatedRetentionIsShortUntilTheProviderReportsAnHour() {
+    Session session = rig.open(rig.host().newSession().model(UNSTATED));
+    assertThat(waitOf("work")).isEqualTo(270);
+
+    session.requestStarted().finished(Usage.of(1, 1).withCache(0, 9).withWrittenTtlSeconds(3600));
+    assertThat(budget()).hasValue(3570);
+  }
+
+  @Test
+  void variableStatesALongRetention() {
+    Session.Builder session = rig.host().newSession().model(UNSTATED);
+    rig.open(session.providerEnvironment(Map.of("PI_CACHE_RETENTION", "long")));
+
     assertThat(budget()).hasValue(3570);
   }
 

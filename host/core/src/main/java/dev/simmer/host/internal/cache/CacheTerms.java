@@ -12,6 +12,7 @@ import dev.simmer.sdk.LifetimeResolver;
 import dev.simmer.sdk.RefreshPolicy;
 import dev.simmer.ttl.CacheEnvironment;
 import dev.simmer.ttl.CachePrices;
+import dev.simmer.ttl.CacheRetention;
 import dev.simmer.ttl.Model;
 import dev.simmer.ttl.PromptCache;
 import java.time.Duration;
@@ -228,7 +229,12 @@ public final class CacheTerms {
 
   @GuardedBy("this")
   private OptionalInt resolve(Model asked) {
-    OptionalInt builtIn = PromptCache.resolvePromptCacheTtlSeconds(asked, environment);
+    // A client gets a long retention only by asking. To assume it would block past the cache's end.
+    Model stated =
+        PromptCache.isRetentionAssumed(asked, environment)
+            ? asked.toBuilder().retention(CacheRetention.SHORT).build()
+            : asked;
+    OptionalInt builtIn = PromptCache.resolvePromptCacheTtlSeconds(stated, environment);
     Query query = new Query(asked.api(), asked.provider(), asked.id(), asked.baseUrl(), builtIn);
     LifetimeResolver chosen = resolver;
     try {
