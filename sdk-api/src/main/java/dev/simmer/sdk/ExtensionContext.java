@@ -77,9 +77,7 @@ public interface ExtensionContext {
    *
    * @since 0.2.0
    */
-  default <T> Optional<T> attribute(Attribute<T> key) {
-    return Optional.empty();
-  }
+  <T> Optional<T> attribute(Attribute<T> key);
 
   /**
    * Returns the plugins' wrappers as one, or nothing if there are none. A tool that starts
@@ -87,9 +85,7 @@ public interface ExtensionContext {
    *
    * @since 0.2.0
    */
-  default Optional<CommandWrapper> commandWrapper() {
-    return Optional.empty();
-  }
+  Optional<CommandWrapper> commandWrapper();
 
   /**
    * Returns the absolute paths that commands have no business reading: the settings files, the
@@ -98,7 +94,5 @@ public interface ExtensionContext {
    *
    * @since 0.2.0
    */
-  default List<Path> privatePaths() {
-    return List.of();
-  }
+  List<Path> privatePaths();
 }

@@ -18,9 +18,7 @@ public interface Job {
    *
    * @since 0.2.0
    */
-  default ToolCall call() {
-    throw new UnsupportedOperationException("this job does not know its call");
-  }
+  ToolCall call();
 
   /** Returns the session that owns the job. */
   ExtensionContext context();
@@ -79,7 +77,7 @@ public interface Job {
    *
    * @since 0.2.0
    */
-  default void progress(Progress progress) {}
+  void progress(Progress progress);
 
   /**
    * Says that {@code done} out of {@code total} is done; see {@link #progress(Progress)}.
@@ -100,16 +98,12 @@ public interface Job {
    * @throws IllegalArgumentException if the names and values have over 65,536 characters in all
    * @since 0.2.0
    */
-  default boolean checkpoint(Map<String, String> saved) {
-    return false;
-  }
+  boolean checkpoint(Map<String, String> saved);
 
   /**
    * Returns the time left until the job's kill deadline, if it has one.
    *
    * @since 0.2.0
    */
-  default Optional<Duration> untilKillDeadline() {
-    return Optional.empty();
-  }
+  Optional<Duration> untilKillDeadline();
 }

@@ -39,9 +39,7 @@ public interface JobHandle {
    *
    * @since 0.2.0
    */
-  default boolean isWaitingForApproval() {
-    return false;
-  }
+  boolean isWaitingForApproval();
 
   /** Returns whether it is running, or has {@linkplain JobControl#hasLeftovers leftovers}. */
   boolean isAlive();
@@ -95,7 +93,5 @@ public interface JobHandle {
    *
    * @since 0.2.0
    */
-  default Optional<Progress> progress() {
-    return Optional.empty();
-  }
+  Optional<Progress> progress();
 }

@@ -36,9 +36,7 @@ public interface Registry {
    *
    * @since 0.2.0
    */
-  default void addRefreshPolicy(String name, RefreshPolicy policy) {
-    throw new UnsupportedOperationException("This registry takes no refresh policies");
-  }
+  void addRefreshPolicy(String name, RefreshPolicy policy);
 
   /** Masks {@code value} in all output, results and events, before anything is logged. */
   void maskSecret(String value);
@@ -52,15 +50,7 @@ public interface Registry {
    *
    * @since 0.2.0
    */
-  default void maskVariables(Predicate<String> names) {
-    environment()
-        .forEach(
-            (name, value) -> {
-              if (names.test(name)) {
-                maskSecret(value);
-              }
-            });
-  }
+  void maskVariables(Predicate<String> names);
 
   /**
    * Gives every session's commands these variables, in place of any of the host's with the same
@@ -68,9 +58,7 @@ public interface Registry {
    *
    * @since 0.2.0
    */
-  default void addVariables(Map<String, String> variables) {
-    throw new UnsupportedOperationException("This registry takes no variables");
-  }
+  void addVariables(Map<String, String> variables);
 
   /**
    * Wraps the launch of every process. Of several wrappers, that of the plugin whose id comes last
@@ -78,9 +66,7 @@ public interface Registry {
    *
    * @since 0.2.0
    */
-  default void addCommandWrapper(CommandWrapper wrapper) {
-    throw new UnsupportedOperationException("This registry takes no command wrappers");
-  }
+  void addCommandWrapper(CommandWrapper wrapper);
 
   /**
    * Says how to carry on with a job of {@code tool} whose host has gone. The session's next holder
@@ -91,9 +77,7 @@ public interface Registry {
    *
    * @since 0.2.0
    */
-  default void addResumer(String tool, Tool<Map<String, String>> resumer) {
-    throw new UnsupportedOperationException("This registry takes no resumers");
-  }
+  void addResumer(String tool, Tool<Map<String, String>> resumer);
 
   /**
    * Returns a function that gives each session its own state, which {@code factory} makes on first
@@ -108,9 +92,7 @@ public interface Registry {
    *
    * @since 0.2.0
    */
-  default <T> Function<ExtensionContext, T> sessionState(Function<ExtensionContext, T> factory) {
-    throw new UnsupportedOperationException("This registry takes no session state");
-  }
+  <T> Function<ExtensionContext, T> sessionState(Function<ExtensionContext, T> factory);
 
   /**
    * Adds a file or directory of the plugin's own to {@link ExtensionContext#privatePaths()}, so
@@ -118,7 +100,7 @@ public interface Registry {
    *
    * @since 0.2.0
    */
-  default void addPrivatePath(Path path) {}
+  void addPrivatePath(Path path);
 
   /** Returns a section of the settings, such as {@code "terminal"}. */
   Settings settings(String section);

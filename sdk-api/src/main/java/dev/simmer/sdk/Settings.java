@@ -20,13 +20,9 @@ public interface Settings {
    * host masks it as {@link Registry#maskSecret} would: in all output, in the listing of settings
    * and in errors. It also masks any value of the key that a stronger source of settings overrides.
    *
-   * <p>The default implementation, which is for fakes in tests, returns {@link #text}.
-   *
    * @since 0.2.0
    */
-  default Optional<String> secret(String key) {
-    return text(key);
-  }
+  Optional<String> secret(String key);
 
   /** Returns a list of texts, empty if the key is not set. */
   List<String> texts(String key);

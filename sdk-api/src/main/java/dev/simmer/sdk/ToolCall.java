@@ -35,25 +35,19 @@ public interface ToolCall {
    *
    * @since 0.2.0
    */
-  default Optional<String> id() {
-    return Optional.empty();
-  }
+  Optional<String> id();
 
   /**
    * Returns a fact that the caller stated about this call, or else about its session.
    *
    * @since 0.2.0
    */
-  default <T> Optional<T> attribute(Attribute<T> key) {
-    return context().attribute(key);
-  }
+  <T> Optional<T> attribute(Attribute<T> key);
 
   /**
    * Returns whether the tool was declared to have {@code trait}.
    *
    * @since 0.2.0
    */
-  default boolean has(ToolSpec.Trait trait) {
-    return false;
-  }
+  boolean has(ToolSpec.Trait trait);
 }

@@ -122,7 +122,9 @@ final class Registration implements Registry {
   @Override
   public void maskVariables(Predicate<String> names) {
     add(maskedVariables, names);
-    Registry.super.maskVariables(names);
+    environment().entrySet().stream()
+        .filter(variable -> names.test(variable.getKey()))
+        .forEach(variable -> maskSecret(variable.getValue()));
   }
 
   @Override
