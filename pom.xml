@@ -28,6 +28,7 @@
     <module>host/store</module>
     <module>host/mcp</module>
     <module>host/fake-provider</module>
+    <module>host/adapter-contract</module>
     <module>host/langchain4j</module>
     <module>host/spring-ai</module>
     <module>host/spring-boot-starter</module>
@@ -140,6 +141,11 @@
       <dependency>
         <groupId>dev.simmer</groupId>
         <artifactId>simmer-fake-provider</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.simmer</groupId>
+        <artifactId>simmer-adapter-contract</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -35,6 +35,11 @@
       </dependency>
       <dependency>
         <groupId>dev.simmer</groupId>
+        <artifactId>simmer-fake-provider</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.simmer</groupId>
         <artifactId>simmer-bash-timeout-plugin</artifactId>
         <version>${project.version}</version>
       </dependency>

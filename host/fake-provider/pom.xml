@@ -12,11 +12,11 @@
   </parent>
 
   <artifactId>simmer-fake-provider</artifactId>
-  <description>A scripted model provider on loopback, and the tests that every adapter must pass against it.</description>
+  <description>A scripted stand-in for Anthropic's and OpenAI's APIs, for the tests of an agent.</description>
 
   <properties>
     <simmer.module>dev.simmer.fakeprovider</simmer.module>
-    <simmer.unpublished>true</simmer.unpublished>
+    <simmer.unreleased>true</simmer.unreleased>
   </properties>
 
   <dependencies>
@@ -28,22 +28,9 @@
       <groupId>dev.simmer</groupId>
       <artifactId>simmer-host-core</artifactId>
     </dependency>
-
-    <!-- For the contract that the adapters' tests inherit. -->
     <dependency>
-      <groupId>org.junit.jupiter</groupId>
-      <artifactId>junit-jupiter</artifactId>
-      <scope>provided</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.assertj</groupId>
-      <artifactId>assertj-core</artifactId>
-      <scope>provided</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.awaitility</groupId>
-      <artifactId>awaitility</artifactId>
-      <scope>provided</scope>
+      <groupId>com.google.guava</groupId>
+      <artifactId>guava</artifactId>
     </dependency>
   </dependencies>
 </project>

@@ -43,7 +43,7 @@
     </dependency>
     <dependency>
       <groupId>dev.simmer</groupId>
-      <artifactId>simmer-fake-provider</artifactId>
+      <artifactId>simmer-adapter-contract</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -2,134 +2,169 @@ package dev.simmer.fakeprovider;
 
 import static dev.simmer.fakeprovider.FakeProvider.JSON;
 import static dev.simmer.fakeprovider.WireFormat.event;
+import static dev.simmer.fakeprovider.WireFormat.typeOf;
 import static dev.simmer.fakeprovider.WireFormat.typed;
 
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.simmer.fakeprovider.Prompt.Block;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Anthropic's Messages API, which caches only up to the {@code cache_control} markers. */
+/** Anthropic's Messages API. */
 final class AnthropicMessages implements WireFormat {
-  private static final Duration HOUR = Duration.ofHours(1);
-  private static final int MAX_BREAKPOINTS = 4;
-
   @Override
   public Prompt read(JsonNode request) {
-    List<Block> messages = new ArrayList<>();
-    for (JsonNode message : request.path("messages")) {
-      messages.addAll(blocks(message.path("role").asText(), message.path("content")));
-    }
-    if (messages.isEmpty()) {
-      throw new IllegalArgumentException("messages: at least one is required");
-    }
-    JsonNode history = request.path("messages");
-    if (!history.findValuesAsText("tool_use_id").equals(callIds(history))) {
-      throw new IllegalArgumentException("each tool_use needs a tool_result");
-    }
-    if (request.has("cache_control")) {
-      Block last = messages.remove(messages.size() - 1);
-      messages.add(new Block(last.text(), lifetime(request.path("cache_control"))));
-    }
-    Prompt prompt =
-        new Prompt(
-            request.path("model").asText(),
-            ""
-                + request.path("thinking")
-                + request.at("/output_config/effort")
-                + request.path("tool_choice"),
-            blocks("tool", request.path("tools")),
-            blocks("system", request.path("system")),
-            messages,
-            request.path("max_tokens").asInt(-1));
-    if (prompt.blocks().stream().filter(Block::isBreakpoint).count() > MAX_BREAKPOINTS) {
-      throw new IllegalArgumentException("at most 4 blocks may have cache_control");
-    }
-    checkOutputLimit(request, prompt.maxOutputTokens());
-    return prompt;
+    return AnthropicRequest.read(request).prompt();
   }
 
   @Override
-  public String document(Answer answer) throws IOException {
-    ObjectNode message = emptyMessage(answer).put("stop_reason", stopReason(answer));
-    if (answer.hasContent()) {
-      message.withArray("content").add(contentBlock(answer, answer.reply().content));
-    }
-    return message.toString();
+  public int maxRequestBytes() {
+    return 32_000_000;
   }
 
   @Override
-  public String events(Answer answer) throws IOException {
-    Reply reply = answer.reply();
-    ObjectNode delta =
-        reply.callsTool()
-            ? typed("input_json_delta").put("partial_json", reply.content)
-            : typed("text_delta").put("text", reply.content);
-    ObjectNode end = typed("message_delta").set("usage", usage(answer));
-    end.putObject("delta").put("stop_reason", stopReason(answer)).putNull("stop_sequence");
-    String content =
-        event(
-                typed("content_block_start")
-                    .put("index", 0)
-                    .set("content_block", contentBlock(answer, reply.callsTool() ? "{}" : "")))
-            + event(typed("content_block_delta").put("index", 0).set("delta", delta))
-            + event(typed("content_block_stop").put("index", 0));
-    return event(typed("message_start").set("message", emptyMessage(answer)))
-        + (answer.hasContent() ? content : "")
-        + event(end)
-        + event(typed("message_stop"));
+  public int contextWindow(String model) {
+    return 200_000;
   }
 
-  private static void checkOutputLimit(JsonNode request, int limit) {
-    if (limit < 0) {
-      throw new IllegalArgumentException("max_tokens is required");
-    }
-    if (request.at("/thinking/budget_tokens").asInt(-1) >= limit) {
-      throw new IllegalArgumentException("max_tokens must exceed thinking.budget_tokens");
-    }
-    boolean needsOutput =
-        request.path("stream").asBoolean()
-            || request.path("output_config").hasNonNull("format")
-            || request.at("/tool_choice/type").asText().matches("any|tool");
-    if (limit == 0 && needsOutput) {
-      throw new IllegalArgumentException(
-          "max_tokens cannot be 0 with a stream, an output format or a forced tool");
-    }
+  @Override
+  public Rejection tooLong(int tokens, int window) {
+    return new Rejection("prompt is too long: %d tokens > %d maximum".formatted(tokens, window));
   }
 
-  /**
-   * Returns the content as blocks in one standard form, so that equal prompts compare equal. A
-   * plain string becomes one text block, and {@code cache_control} markers are left out of the
-   * text.
-   */
-  private static List<Block> blocks(String role, JsonNode content) {
-    if (content.isTextual()) {
-      return List.of(Block.of(role, typed("text").put("text", content.asText()), Duration.ZERO));
-    }
-    List<Block> blocks = new ArrayList<>();
-    for (JsonNode block : content) {
-      ObjectNode bare = JSON.createObjectNode().setAll((ObjectNode) block);
-      bare.remove("cache_control");
-      if (bare.has("text")) {
-        bare = typed("text").put("text", bare.path("text").asText());
+  @Override
+  public ObjectNode document(Answer answer) {
+    ObjectNode message = emptyMessage(answer).put("stop_reason", stopReason(answer.reply()));
+    message.withArray("content").addAll(blocks(answer));
+    return message;
+  }
+
+  @Override
+  public Events events(Answer answer) {
+    List<String> content = new ArrayList<>();
+    List<String> ending = new ArrayList<>();
+    content.add(event(typed("message_start").set("message", emptyMessage(answer))));
+    List<ObjectNode> blocks = blocks(answer);
+    for (int i = 0; i < blocks.size(); i++) {
+      ObjectNode block = blocks.get(i);
+      ObjectNode start = typed("content_block_start").put("index", i);
+      content.add(event(start.set("content_block", beforeDeltas(block))));
+      for (ObjectNode delta : deltas(block, answer.pieces(answer.parts().get(i).content()))) {
+        content.add(event(typed("content_block_delta").put("index", i).set("delta", delta)));
       }
-      blocks.add(Block.of(role, bare, lifetime(block.path("cache_control"))));
+      boolean last = i == blocks.size() - 1;
+      (last ? ending : content).add(event(typed("content_block_stop").put("index", i)));
+    }
+    ObjectNode end = typed("message_delta").set("usage", usage(answer));
+    end.putObject("delta").put("stop_reason", stopReason(answer.reply())).putNull("stop_sequence");
+    ending.add(event(end));
+    ending.add(event(typed("message_stop")));
+    return new Events(content, ending);
+  }
+
+  @Override
+  public ApiError reword(ApiError error) {
+    return error;
+  }
+
+  @Override
+  public ObjectNode errorBody(ApiError error) {
+    String type =
+        switch (error.status()) {
+          case 401 -> "authentication_error";
+          case 403 -> "permission_error";
+          case 404 -> "not_found_error";
+          case 413 -> "request_too_large";
+          case 429 -> "rate_limit_error";
+          case 529 -> "overloaded_error";
+          default -> error.status() < 500 ? "invalid_request_error" : "api_error";
+        };
+    ObjectNode cause = typed(type).put("message", error.message());
+    if (error.code() != null) {
+      cause.putObject("details").put("error_code", error.code());
+    }
+    return typed("error").set("error", cause);
+  }
+
+  @Override
+  public String errorEvent(ApiError error) {
+    return event(errorBody(error));
+  }
+
+  private static List<ObjectNode> blocks(Answer answer) {
+    if (answer.parts().stream().noneMatch(Part::isThought)) {
+      // Only a signature needs the request to be followed again.
+      return blocks(answer, new ThinkingChain(answer.request(), List.of()));
+    }
+    return blocks(answer, AnthropicRequest.read(answer.request()).thinking());
+  }
+
+  private static List<ObjectNode> blocks(Answer answer, ThinkingChain thinking) {
+    List<ObjectNode> blocks = new ArrayList<>();
+    for (Part part : answer.parts()) {
+      ObjectNode block =
+          switch (part.kind()) {
+            case TEXT -> typed("text").put("text", part.content());
+            case CALL ->
+                typed("tool_use")
+                    .put("id", answer.id("toolu", blocks.size()))
+                    .put("name", part.tool())
+                    .set("input", completeFields(part.content()));
+            case THINKING ->
+                typed("thinking")
+                    .put("thinking", part.content())
+                    .put("signature", thinking.sign(part.content()));
+            case REDACTED_THINKING -> typed("redacted_thinking").put("data", thinking.sign(""));
+          };
+      if (!part.isThought()) {
+        thinking.add(AnthropicRequest.block("assistant", block));
+      }
+      blocks.add(block);
     }
     return blocks;
   }
 
-  private static List<String> callIds(JsonNode history) {
-    return history.findParents("input").stream().map(call -> call.path("id").asText()).toList();
+  private static ObjectNode completeFields(String arguments) {
+    ObjectNode fields = JSON.createObjectNode();
+    try (JsonParser parser = JSON.createParser(arguments)) {
+      parser.nextToken();
+      while (parser.nextToken() == JsonToken.FIELD_NAME) {
+        String name = parser.currentName();
+        parser.nextToken();
+        fields.set(name, parser.readValueAsTree());
+      }
+      return fields;
+    } catch (IOException incomplete) {
+      return fields;
+    }
   }
 
-  private static Duration lifetime(JsonNode marker) {
-    if (!marker.isObject()) {
-      return Duration.ZERO;
+  private static ObjectNode beforeDeltas(ObjectNode block) {
+    return switch (typeOf(block)) {
+      case "text" -> block.deepCopy().put("text", "");
+      case "tool_use" -> block.deepCopy().set("input", JSON.createObjectNode());
+      case "thinking" -> block.deepCopy().put("thinking", "").put("signature", "");
+      default -> block;
+    };
+  }
+
+  private static List<ObjectNode> deltas(ObjectNode block, List<String> pieces) {
+    List<ObjectNode> deltas = new ArrayList<>();
+    for (String piece : pieces) {
+      switch (typeOf(block)) {
+        case "text" -> deltas.add(typed("text_delta").put("text", piece));
+        case "tool_use" -> deltas.add(typed("input_json_delta").put("partial_json", piece));
+        case "thinking" -> deltas.add(typed("thinking_delta").put("thinking", piece));
+        default -> {}
+      }
     }
-    return marker.path("ttl").asText().equals("1h") ? HOUR : FakeProvider.SHORT_LIFETIME;
+    if (block.has("signature")) {
+      deltas.add(typed("signature_delta").set("signature", block.get("signature")));
+    }
+    return deltas;
   }
 
   private static ObjectNode emptyMessage(Answer answer) {
@@ -144,19 +179,9 @@ final class AnthropicMessages implements WireFormat {
     return message.set("usage", usage(answer));
   }
 
-  private static ObjectNode contentBlock(Answer answer, String content) throws IOException {
-    if (!answer.reply().callsTool()) {
-      return typed("text").put("text", content);
-    }
-    return typed("tool_use")
-        .put("id", "toolu_" + answer.serial())
-        .put("name", answer.reply().tool)
-        .set("input", JSON.readTree(content));
-  }
-
   private static ObjectNode usage(Answer answer) {
     Tokens tokens = answer.tokens();
-    int forAnHour = tokens.lifetime().equals(HOUR) ? tokens.written() : 0;
+    int forAnHour = tokens.lifetime().equals(AnthropicRequest.HOUR) ? tokens.written() : 0;
     ObjectNode usage =
         JSON.createObjectNode()
             .put("input_tokens", tokens.uncached())
@@ -170,10 +195,10 @@ final class AnthropicMessages implements WireFormat {
     return usage;
   }
 
-  private static String stopReason(Answer answer) {
-    if (answer.prompt().isRefresh()) {
-      return "max_tokens";
+  private static String stopReason(Reply reply) {
+    if (!reply.stop.isEmpty()) {
+      return reply.stop;
     }
-    return answer.reply().callsTool() ? "tool_use" : "end_turn";
+    return reply.callsTool() ? "tool_use" : "end_turn";
   }
 }

@@ -1,14 +1,17 @@
 package dev.simmer.fakeprovider;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
+import com.google.common.base.Stopwatch;
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
-import dev.simmer.fakeprovider.WireFormat.Answer;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -16,49 +19,101 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Serves one conversation in the Anthropic Messages, OpenAI Chat and OpenAI Responses formats,
- * streamed or not, from a script. Its usage figures come from a prefix cache whose entries expire
- * on the given clock. Thread-safe.
+ * A server on loopback that answers from a script, in the formats of Anthropic's Messages and of
+ * OpenAI's Chat Completions and Responses, streamed or not. Thread-safe.
+ *
+ * <pre>{@code
+ * try (FakeProvider provider = FakeProvider.start()) {
+ *   provider.script(toolCall("build", "{}"), overloaded(), text("Built."));
+ *   agentAt(provider.url()).chat("Build it.");
+ *   assertThat(provider.rejections()).isEmpty();
+ * }
+ * }</pre>
+ *
+ * <p>It rejects what the real services reject, with their errors: an empty message, a call without
+ * its result, thinking that was changed or moved, a bad image or tool schema, and a request that is
+ * too large. Its usage figures come from a prompt cache whose entries expire.
  *
  * <p>A request with room for at most 64 output tokens is a refresh. It uses no reply from the
- * script, and gets the previous reply again. If a client wrongly acts on the answer to a refresh, a
- * test sees that action twice.
+ * script, and gets the start of the previous reply again. If a client wrongly acts on the answer to
+ * a refresh, a test sees that action twice.
  */
 public final class FakeProvider implements AutoCloseable {
-  static final ObjectMapper JSON = new ObjectMapper();
+  static final ObjectMapper JSON =
+      new ObjectMapper()
+          .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+          .configure(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES, false);
   static final Duration SHORT_LIFETIME = Duration.ofMinutes(5);
+  private static final Reply SCRIPT_ENDED = Reply.error(400, "the script has ended");
 
   private final HttpServer server;
   private final ExecutorService threads = Executors.newCachedThreadPool();
   private final Supplier<Duration> clock;
+
+  @GuardedBy("this")
   private final PrefixCache cache = new PrefixCache();
+
+  @GuardedBy("this")
   private final Queue<Reply> script = new ArrayDeque<>();
+
+  @GuardedBy("this")
+  private final Map<String, Reply> repliesByText = new LinkedHashMap<>();
+
+  @GuardedBy("this")
   private final List<Exchange> exchanges = new ArrayList<>();
-  private Reply refreshReply = Reply.text(".");
+
+  @GuardedBy("this")
+  private final List<String> rejections = new ArrayList<>();
+
+  @GuardedBy("this")
+  private Reply afterScript = SCRIPT_ENDED;
+
+  @GuardedBy("this")
+  private Reply previous = Reply.text(".");
+
+  @GuardedBy("this")
   private @Nullable Reply fixedRefreshReply;
+
+  @GuardedBy("this")
+  private Duration overloadedUntil = Duration.ZERO;
+
+  @GuardedBy("this")
+  private @Nullable Integer contextWindow;
+
+  @GuardedBy("this")
   private int lastCached;
+
+  @GuardedBy("this")
+  private int serial;
 
   private FakeProvider(Supplier<Duration> clock) throws IOException {
     this.clock = clock;
-    server =
-        HttpServer.create(
-            new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), 0), 0);
+    InetAddress loopback = InetAddress.getByAddress(new byte[] {127, 0, 0, 1});
+    server = HttpServer.create(new InetSocketAddress(loopback, 0), 1000);
     server.setExecutor(threads);
     server.createContext("/v1/messages", http -> serve(http, new AnthropicMessages()));
     server.createContext("/v1/chat/completions", http -> serve(http, new OpenAiChat()));
     server.createContext("/v1/responses", http -> serve(http, new OpenAiResponses()));
   }
 
-  /** Starts a provider on a free loopback port. */
+  /** Starts a provider on a free loopback port, in real time. */
+  public static FakeProvider start() throws IOException {
+    return start(Stopwatch.createStarted()::elapsed);
+  }
+
+  /**
+   * Starts a provider whose cache and overloads follow a clock, such as a {@link SettlingClock}.
+   */
   public static FakeProvider start(Supplier<Duration> clock) throws IOException {
     FakeProvider provider = new FakeProvider(clock);
     provider.server.start();
@@ -70,14 +125,51 @@ public final class FakeProvider implements AutoCloseable {
     return "http://127.0.0.1:" + server.getAddress().getPort();
   }
 
-  /** Adds to the script. A request that comes after its end is refused. */
+  /** Adds replies to the script. Each request that is not rejected takes the next one. */
   public synchronized void script(Reply... replies) {
     Collections.addAll(script, replies);
   }
 
-  /** Returns the requests so far, refreshes included, in order of arrival. */
+  /** Sets the reply to every request after the script's end, which is a 400 by default. */
+  public synchronized void afterScript(Reply reply) {
+    afterScript = reply;
+  }
+
+  /**
+   * Sets the reply to every request that holds {@code text} after the model's last reply. Such a
+   * request takes nothing from the script.
+   */
+  public synchronized void whenAsked(String text, Reply reply) {
+    repliesByText.put(text, reply);
+  }
+
+  /** Answers every request with {@link Reply#overloaded()} from now until that time has passed. */
+  public synchronized void overloadFor(Duration time) {
+    overloadedUntil = clock.get().plus(time);
+  }
+
+  /** Sets how many tokens a prompt may have, at four characters to a token, for every model. */
+  public synchronized void contextWindow(int tokens) {
+    checkArgument(tokens > 0, "a context window must be positive, not %s", tokens);
+    contextWindow = tokens;
+  }
+
+  /** Returns the requests that were not rejected, refreshes included, in order of arrival. */
   public synchronized List<Exchange> exchanges() {
     return List.copyOf(exchanges);
+  }
+
+  /** Returns the error message for each request that the real service would have rejected. */
+  public synchronized List<String> rejections() {
+    return List.copyOf(rejections);
+  }
+
+  /** Forgets the exchanges, the rejections and what is left of the script. The cache stays. */
+  public synchronized void reset() {
+    exchanges.clear();
+    rejections.clear();
+    script.clear();
+    afterScript = SCRIPT_ENDED;
   }
 
   /** Answers every refresh from now on with an error. */
@@ -87,7 +179,7 @@ public final class FakeProvider implements AutoCloseable {
 
   /** Answers every refresh from now on with no content, as when the model spends it on thought. */
   public synchronized void answerRefreshesWithNothing() {
-    fixedRefreshReply = Reply.text("");
+    fixedRefreshReply = Reply.empty();
   }
 
   /** Empties the cache, as a provider may at any time. */
@@ -111,63 +203,60 @@ public final class FakeProvider implements AutoCloseable {
 
   private void serve(HttpExchange http, WireFormat format) throws IOException {
     try {
-      JsonNode request = JSON.readTree(http.getRequestBody());
-      Answer answer = answer(format.read(request));
-      Reply reply = answer.reply();
-      reply.release.get();
-      if (reply.isError()) {
-        refuse(http, reply.status, reply.content);
-      } else if (request.path("stream").asBoolean()) {
-        send(http, 200, "text/event-stream", format.events(answer));
-      } else {
-        send(http, 200, "application/json", format.document(answer));
+      JsonNode request = parse(http.getRequestBody().readAllBytes(), format);
+      Answer answer = answer(request, format.read(request), format);
+      answer.reply().delivery.send(http, format, answer, request.path("stream").asBoolean());
+    } catch (Rejection rejection) {
+      synchronized (this) {
+        rejections.add(rejection.error.message());
       }
-    } catch (IllegalArgumentException | ExecutionException e) {
-      refuse(http, 400, e.toString());
-    } catch (InterruptedException e) {
+      Delivery.sendError(http, format, rejection.error);
+    } catch (InterruptedException closed) {
       Thread.currentThread().interrupt();
-    } finally {
-      http.close();
+    }
+    // Not in a finally block: closing would give a broken reply a clean end.
+    http.close();
+  }
+
+  private static JsonNode parse(byte[] body, WireFormat format) throws IOException {
+    if (body.length > format.maxRequestBytes()) {
+      throw new Rejection(new ApiError(413, "Request exceeds the maximum size"));
+    }
+    try {
+      return JSON.readTree(body);
+    } catch (JsonProcessingException e) {
+      throw new Rejection("The request body is not valid JSON: " + e.getOriginalMessage());
     }
   }
 
-  private synchronized Answer answer(Prompt prompt) {
+  private synchronized Answer answer(JsonNode request, Prompt prompt, WireFormat format) {
+    int window = requireNonNullElse(contextWindow, format.contextWindow(prompt.model()));
+    if (prompt.tokens() > window) {
+      throw format.tooLong(prompt.tokens(), window);
+    }
     Duration now = clock.get();
-    Reply reply = nextReply(prompt);
+    Reply reply = now.compareTo(overloadedUntil) < 0 ? Reply.overloaded() : nextReply(prompt);
     Tokens tokens = Tokens.NONE;
     boolean miss = false;
-    if (!reply.isError()) {
+    if (reply.error == null) {
       tokens = cache.use(prompt, now);
       miss = tokens.read() < lastCached;
       lastCached = tokens.read() + tokens.written();
-      refreshReply = reply;
+      previous = reply;
     }
     exchanges.add(new Exchange(now, prompt, tokens, miss));
-    return new Answer(exchanges.size(), prompt, reply, tokens);
+    return new Answer(++serial, request, prompt, reply, tokens);
   }
 
-  private Reply nextReply(Prompt prompt) {
+  private synchronized Reply nextReply(Prompt prompt) {
     if (prompt.isRefresh()) {
-      return requireNonNullElse(fixedRefreshReply, refreshReply);
+      return requireNonNullElse(fixedRefreshReply, previous).asRefresh();
     }
-    return requireNonNullElse(script.poll(), Reply.error(400, "the script has ended"));
-  }
-
-  /** Sends an error in a form that both Anthropic's and OpenAI's clients understand. */
-  private static void refuse(HttpExchange http, int status, String message) throws IOException {
-    ObjectNode body = JSON.createObjectNode().put("type", "error");
-    body.putObject("error").put("type", "api_error").put("message", message);
-    send(http, status, "application/json", body.toString());
-  }
-
-  private static void send(HttpExchange http, int status, String type, String body)
-      throws IOException {
-    byte[] bytes = body.getBytes(UTF_8);
-    http.getResponseHeaders().set("Content-Type", type);
-    // Close each connection. On one that is kept alive, TCP's delayed acknowledgement adds 40 ms to
-    // each exchange.
-    http.getResponseHeaders().set("Connection", "close");
-    http.sendResponseHeaders(status, bytes.length);
-    http.getResponseBody().write(bytes);
+    for (Map.Entry<String, Reply> rule : repliesByText.entrySet()) {
+      if (prompt.asks(rule.getKey())) {
+        return rule.getValue();
+      }
+    }
+    return requireNonNullElse(script.poll(), afterScript);
   }
 }

@@ -21,13 +21,20 @@ record OpenAiModel(String id) {
     return id.matches("gpt-(5\\.[6-9]|[6-9]).*");
   }
 
+  int contextWindow() {
+    if (id.startsWith("gpt-4.1")) {
+      return 1_047_576;
+    }
+    return id.startsWith("gpt-4") ? 128_000 : id.startsWith("gpt-") ? 272_000 : 200_000;
+  }
+
   Duration lifetime(JsonNode request) {
     if (hasCacheOptions()) {
       boolean longer = request.at("/prompt_cache_options/ttl").asText().equals("12h");
       return longer ? TWELVE_HOURS : HALF_HOUR;
     }
     if (request.has("prompt_cache_options")) {
-      throw new IllegalArgumentException("prompt_cache_options needs GPT-5.6 or later");
+      throw new Rejection("prompt_cache_options needs GPT-5.6 or later");
     }
     boolean extended =
         id.startsWith("gpt-5.5") || request.path("prompt_cache_retention").asText().equals("24h");

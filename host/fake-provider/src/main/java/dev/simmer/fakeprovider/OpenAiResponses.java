@@ -2,100 +2,218 @@ package dev.simmer.fakeprovider;
 
 import static dev.simmer.fakeprovider.FakeProvider.JSON;
 import static dev.simmer.fakeprovider.WireFormat.event;
+import static dev.simmer.fakeprovider.WireFormat.typeOf;
 import static dev.simmer.fakeprovider.WireFormat.typed;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.simmer.fakeprovider.Prompt.Block;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** OpenAI's Responses API, for a client that sends the whole conversation each time. */
-final class OpenAiResponses implements WireFormat {
+final class OpenAiResponses extends OpenAiFormat {
   private static final int SMALLEST_OUTPUT_LIMIT = 16;
 
   @Override
   public Prompt read(JsonNode request) {
     int maxOutput = request.path("max_output_tokens").asInt(Integer.MAX_VALUE);
     if (maxOutput < SMALLEST_OUTPUT_LIMIT) {
-      throw new IllegalArgumentException("max_output_tokens must be at least 16");
+      throw new Rejection(
+          "integer_below_min_value",
+          "Invalid 'max_output_tokens': integer below minimum value. Expected a value >= 16.");
+    }
+    JsonNode tools = request.path("tools");
+    for (int i = 0; i < tools.size(); i++) {
+      if (typeOf(tools.get(i)).equals("function")) {
+        checkFunction("tools[" + i + "]", tools.get(i));
+      }
     }
     JsonNode input = request.path("input");
-    if (!callIds(input, "function_call").equals(callIds(input, "function_call_output"))) {
-      throw new IllegalArgumentException("each function call needs an output");
-    }
+    checkCalls(input);
+    ReasoningItems.check(request);
+    checkImages(
+        input,
+        new Rejection(
+            "invalid_value",
+            "The image data you provided does not represent a valid image. Please check your input"
+                + " and try again."));
     OpenAiModel model = OpenAiModel.of(request);
     Duration lifetime = model.lifetime(request);
     return new Prompt(
         model.id(),
         request.path("reasoning").path("effort").asText(),
-        request.path("tools").valueStream().map(tool -> Block.of("tool", tool, lifetime)).toList(),
+        tools.valueStream().map(tool -> Block.of("tool", tool, lifetime)).toList(),
         List.of(Block.of("system", request.path("instructions"), lifetime)),
-        input
-            .valueStream()
-            .map(item -> Block.of(item.path("role").asText("item"), item, lifetime))
-            .toList(),
+        input.isTextual()
+            ? List.of(Block.of("user", input, lifetime))
+            : input.valueStream().map(item -> Block.of(roleOf(item), item, lifetime)).toList(),
         request.at("/prompt_cache_options/prewarm").asBoolean() ? 0 : maxOutput);
   }
 
   @Override
-  public String document(Answer answer) {
-    return response(answer).toString();
+  public Rejection tooLong(int tokens, int window) {
+    return new Rejection(
+        CONTEXT_LENGTH_EXCEEDED,
+        "Your input exceeds the context window of this model. Please adjust your input and try"
+            + " again.");
   }
 
   @Override
-  public String events(Answer answer) {
-    StringBuilder events = new StringBuilder();
-    ObjectNode response = response(answer);
-    if (answer.hasContent() && !answer.reply().callsTool()) {
-      ObjectNode delta = typed("response.output_text.delta");
-      delta.put("item_id", "item_" + answer.serial()).put("delta", answer.reply().content);
-      delta.put("output_index", 0).put("content_index", 0).putArray("logprobs");
-      events.append(event(delta.put("sequence_number", 0)));
+  public ObjectNode document(Answer answer) {
+    Reply reply = answer.reply();
+    ObjectNode response = envelope(answer, "completed");
+    boolean filtered = reply.stop.equals(Reply.REFUSAL) && !declines(reply);
+    if (filtered || (reply.ranOutOfRoom() && answer.prompt().maxOutputTokens() > 0)) {
+      response
+          .put("status", "incomplete")
+          .putObject("incomplete_details")
+          .put("reason", filtered ? "content_filter" : "max_output_tokens");
     }
-    ObjectNode end = typed("response." + response.path("status").asText());
-    return events + event(end.put("sequence_number", 1).set("response", response));
+    if (declines(reply)) {
+      response
+          .withArray("output")
+          .add(message(answer, 0, typed("refusal").put("refusal", REFUSAL_TEXT)));
+    }
+    int count = answer.parts().size();
+    for (int i = 0; i < count; i++) {
+      ObjectNode item = item(answer, i);
+      if (!answer.parts().get(i).isThought()) {
+        item.put("status", i == count - 1 ? response.path("status").asText() : "completed");
+      }
+      response.withArray("output").add(item);
+    }
+    return response.set("usage", usage(answer));
   }
 
-  private static List<String> callIds(JsonNode input, String type) {
-    return input
-        .valueStream()
-        .filter(item -> item.path("type").asText().equals(type))
-        .map(item -> item.path("call_id").asText())
-        .toList();
+  @Override
+  public Events events(Answer answer) {
+    ObjectNode response = document(answer);
+    List<ObjectNode> events = new ArrayList<>();
+    events.add(typed("response.created").set("response", envelope(answer, "in_progress")));
+    int contentEnd = 1;
+    JsonNode output = response.path("output");
+    for (int i = 0; i < output.size(); i++) {
+      ObjectNode item = (ObjectNode) output.get(i);
+      events.add(about("output_item.added", item, i).set("item", beforeDeltas(item)));
+      events.addAll(deltas(answer, item, i));
+      contentEnd = events.size();
+      if (item.has("arguments")) {
+        ObjectNode done = about("function_call_arguments.done", item, i);
+        events.add(done.setAll(item.deepCopy().retain("name", "arguments")));
+      }
+      events.add(about("output_item.done", item, i).set("item", item));
+    }
+    events.add(typed("response." + response.path("status").asText()).set("response", response));
+    List<String> all =
+        IntStream.range(0, events.size())
+            .mapToObj(i -> event(events.get(i).put("sequence_number", i)))
+            .toList();
+    return new Events(all.subList(0, contentEnd), all.subList(contentEnd, all.size()));
   }
 
-  private static ObjectNode response(Answer answer) {
+  @Override
+  public String errorEvent(ApiError error) {
+    ObjectNode failed = typed("response.failed").put("sequence_number", Integer.MAX_VALUE);
+    ObjectNode response = failed.putObject("response").put("status", "failed");
+    response.putObject("error").put("code", error.code()).put("message", error.message());
+    return event(failed);
+  }
+
+  private static String roleOf(JsonNode item) {
+    boolean models = typeOf(item).equals("function_call") || typeOf(item).equals("reasoning");
+    return item.path("role").asText(models ? "assistant" : "tool");
+  }
+
+  private static void checkCalls(JsonNode input) {
+    List<String> open = new ArrayList<>();
+    for (int i = 0; i < input.size(); i++) {
+      JsonNode item = input.get(i);
+      String id = item.path("call_id").asText();
+      if (typeOf(item).equals("function_call")) {
+        checkName("input[" + i + "]", item);
+        open.add(id);
+      } else if (typeOf(item).equals("function_call_output") && !open.remove(id)) {
+        throw new Rejection("No tool call found for function call output with call_id " + id + ".");
+      }
+    }
+    if (!open.isEmpty()) {
+      throw new Rejection("No tool output found for function call " + open.get(0) + ".");
+    }
+  }
+
+  private static ObjectNode envelope(Answer answer, String status) {
     ObjectNode response =
         JSON.createObjectNode()
             .put("id", "resp_" + answer.serial())
             .put("object", "response")
             .put("created_at", 0)
             .put("model", answer.prompt().model())
-            .put("status", "completed");
-    if (answer.prompt().isRefresh() && answer.prompt().maxOutputTokens() > 0) {
-      response.put("status", "incomplete");
-      response.putObject("incomplete_details").put("reason", "max_output_tokens");
-    }
-    response.putArray("output").addAll(answer.hasContent() ? List.of(item(answer)) : List.of());
-    return response.set("usage", usage(answer));
+            .put("status", status);
+    response.putArray("output");
+    return response;
   }
 
-  private static ObjectNode item(Answer answer) {
-    Reply reply = answer.reply();
-    ObjectNode item =
-        typed(reply.callsTool() ? "function_call" : "message")
-            .put("id", "item_" + answer.serial())
+  private static ObjectNode item(Answer answer, int index) {
+    Part part = answer.parts().get(index);
+    return switch (part.kind()) {
+      case THINKING, REDACTED_THINKING -> ReasoningItems.item(answer, index);
+      case CALL ->
+          typed("function_call")
+              .put("id", ReasoningItems.idOfItem(answer, "fc", index))
+              .put("call_id", answer.id("call", index))
+              .put("name", part.tool())
+              .put("arguments", part.content());
+      case TEXT -> {
+        ObjectNode text = typed("output_text").put("text", part.content());
+        text.putArray("annotations");
+        yield message(answer, index, text);
+      }
+    };
+  }
+
+  private static ObjectNode message(Answer answer, int index, ObjectNode content) {
+    ObjectNode message =
+        typed("message")
+            .put("id", ReasoningItems.idOfItem(answer, "msg", index))
+            .put("role", "assistant")
             .put("status", "completed");
-    if (reply.callsTool()) {
-      return item.put("call_id", "call_" + answer.serial())
-          .put("name", reply.tool)
-          .put("arguments", reply.content);
+    message.putArray("content").add(content);
+    return message;
+  }
+
+  private static ObjectNode beforeDeltas(ObjectNode item) {
+    ObjectNode empty = item.deepCopy();
+    switch (typeOf(item)) {
+      case "function_call" -> empty.put("status", "in_progress").put("arguments", "");
+      case "message" -> empty.put("status", "in_progress").putArray("content");
+      default -> empty.putArray("summary");
     }
-    ObjectNode text = typed("output_text").put("text", reply.content);
-    text.putArray("annotations");
-    item.put("role", "assistant").putArray("content").add(text);
-    return item;
+    return empty;
+  }
+
+  private static List<ObjectNode> deltas(Answer answer, ObjectNode item, int index) {
+    boolean declines = declines(answer.reply());
+    String kind =
+        switch (typeOf(item)) {
+          case "function_call" -> "function_call_arguments";
+          case "message" -> declines ? "refusal" : "output_text";
+          default -> "reasoning_summary_text";
+        };
+    List<ObjectNode> deltas = new ArrayList<>();
+    for (String piece :
+        answer.pieces(declines ? REFUSAL_TEXT : answer.parts().get(index).content())) {
+      ObjectNode delta = about(kind + ".delta", item, index).put("delta", piece);
+      delta.put(item.has("summary") ? "summary_index" : "content_index", 0).putArray("logprobs");
+      deltas.add(delta);
+    }
+    return deltas;
+  }
+
+  private static ObjectNode about(String event, ObjectNode item, int index) {
+    return typed("response." + event).put("output_index", index).set("item_id", item.get("id"));
   }
 
   private static ObjectNode usage(Answer answer) {

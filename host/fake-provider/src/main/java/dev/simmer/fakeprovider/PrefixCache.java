@@ -12,7 +12,7 @@ import java.util.Map;
 final class PrefixCache {
   private static final int SMALLEST_PREFIX = 1024;
 
-  private record Prefix(String model, String settings, List<String> blocks) {}
+  private record Prefix(String model, String settings, long fingerprint) {}
 
   private record Entry(Duration lastUse, Duration lifetime) {
     boolean isAliveAt(Duration now) {
@@ -29,7 +29,7 @@ final class PrefixCache {
    */
   Tokens use(Prompt prompt, Duration now) {
     List<Block> blocks = prompt.blocks();
-    List<String> texts = blocks.stream().map(Block::text).toList();
+    long fingerprint = Fingerprints.EMPTY;
     int total = 0;
     int longestAlive = 0;
     int read = 0;
@@ -37,10 +37,10 @@ final class PrefixCache {
     Duration lifetime = Duration.ZERO;
     for (int i = 0; i < blocks.size(); i++) {
       Block block = blocks.get(i);
-      total += Tokens.in(block.text());
+      total += block.tokens();
+      fingerprint = Fingerprints.extend(fingerprint, block.text());
       boolean inMessages = i >= blocks.size() - prompt.messages().size();
-      Prefix prefix =
-          new Prefix(prompt.model(), inMessages ? prompt.settings() : "", texts.subList(0, i + 1));
+      Prefix prefix = new Prefix(prompt.model(), inMessages ? prompt.settings() : "", fingerprint);
       Entry entry = entries.get(prefix);
       if (entry != null && entry.isAliveAt(now)) {
         longestAlive = total;

@@ -1,4 +1,7 @@
-/** A scripted model provider on loopback, with a prefix cache that expires. Not published. */
+/**
+ * A scripted stand-in for Anthropic's and OpenAI's APIs, for the tests of an agent. Start with
+ * {@link dev.simmer.fakeprovider.FakeProvider}.
+ */
 @NullMarked
 package dev.simmer.fakeprovider;
 

@@ -1,7 +1,7 @@
 package dev.simmer.fakeprovider;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Map;
@@ -10,7 +10,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Shows that the fake refuses the refreshes that a real provider would. */
 class OutputLimitsTest {
-  private static final Map<String, WireFormat> APIS =
+  static final Map<String, WireFormat> APIS =
       Map.of(
           "messages",
           new AnthropicMessages(),
@@ -45,13 +45,13 @@ class OutputLimitsTest {
       throws Exception {
     JsonNode request =
         FakeProvider.JSON.readTree(
-            "{\"model\": \"%s\", \"messages\": [{\"content\": \"Hello\"}], %s}"
+            "{\"model\": \"%s\", \"messages\": [{\"role\": \"user\", \"content\": \"Hello\"}], %s}"
                 .formatted(model, fields));
 
     if (accepted) {
       assertThat(APIS.get(api).read(request).isRefresh()).isTrue();
     } else {
-      assertThatIllegalArgumentException().isThrownBy(() -> APIS.get(api).read(request));
+      assertThatExceptionOfType(Rejection.class).isThrownBy(() -> APIS.get(api).read(request));
     }
   }
 }

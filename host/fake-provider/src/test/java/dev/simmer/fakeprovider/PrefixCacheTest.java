@@ -13,7 +13,9 @@ class PrefixCacheTest {
   private static final String MARKED =
       """
       {"model": "m", "max_tokens": 99, "cache_control": {"type": "ephemeral"},
-       "tools": [{"name": "build"}], "system": "Be brief.%s",
+       "tools": [{"name": "build", "input_schema": {"type": "object"},
+                  "function": {"name": "build"}}],
+       "system": "Be brief.%s",
        "messages": [{"role": "user", "content": "Hello"}]}
       """
           .formatted(" Take care.".repeat(400));

@@ -2,7 +2,6 @@ package dev.simmer.langchain4j;
 
 import static dev.simmer.fakeprovider.Reply.text;
 import static dev.simmer.fakeprovider.Reply.toolCall;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.langchain4j.agent.tool.Tool;
@@ -19,6 +18,7 @@ import dev.simmer.fakeprovider.Exchange;
 import dev.simmer.fakeprovider.FakeProvider;
 import dev.simmer.fakeprovider.Reply;
 import dev.simmer.fakeprovider.SettlingClock;
+import dev.simmer.fakeprovider.contract.Pictures;
 import dev.simmer.host.Conversation;
 import dev.simmer.host.Host;
 import dev.simmer.host.Session;
@@ -30,6 +30,7 @@ import dev.simmer.sdk.ToolSpec;
 import dev.simmer.ttl.CacheRetention;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.Base64;
 import java.util.Collections;
 import java.util.List;
@@ -59,8 +60,8 @@ class ImagesTest {
     }
   }
 
-  /** Six bytes of {@code p}, in Base64. */
-  private static final String PNG = "cHBwcHBw";
+  private static final byte[] PICTURE = Pictures.of("png", 2, 2);
+  private static final String PNG = Base64.getEncoder().encodeToString(PICTURE);
 
   private final SettlingClock clock = new SettlingClock();
   private final ChatMemory memory = MessageWindowChatMemory.withMaxMessages(100);
@@ -176,7 +177,7 @@ class ImagesTest {
   }
 
   private static long imagesIn(String request) {
-    return Pattern.compile("(\"data\":\"|data:image/png;base64,)" + PNG)
+    return Pattern.compile("(\"data\":\"|data:image/png;base64,)" + Pattern.quote(PNG))
         .matcher(request)
         .results()
         .count();
@@ -195,7 +196,10 @@ class ImagesTest {
           }
           byte[] small = Base64.getDecoder().decode(PNG);
           return ToolResult.of("Taken.")
-              .withAttachment("shot.png", "image/png", "p".repeat(shot.bytes()).getBytes(UTF_8))
+              .withAttachment(
+                  "shot.png",
+                  "image/png",
+                  Arrays.copyOf(PICTURE, Math.max(PICTURE.length, shot.bytes())))
               .withAttachment("report.pdf", "application/pdf", small)
               .withAttachment("chart.svg", "image/svg+xml", small);
         });

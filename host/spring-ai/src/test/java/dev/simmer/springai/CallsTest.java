@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.simmer.fakeprovider.Exchange;
 import dev.simmer.fakeprovider.FakeProvider;
+import dev.simmer.fakeprovider.contract.Pictures;
 import dev.simmer.host.Conversation;
 import dev.simmer.host.Host;
 import dev.simmer.host.Session;
@@ -20,6 +21,7 @@ import dev.simmer.ttl.CacheRetention;
 import java.awt.image.BufferedImage;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Base64;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -43,11 +45,10 @@ import org.springframework.ai.tool.annotation.Tool;
 /** What a tool learns of its call, and what a provider receives of its attachments. */
 @Timeout(120)
 class CallsTest {
-  /** Six bytes of {@code p}, in Base64. */
-  private static final String PNG = "cHBwcHBw";
+  private static final byte[] PICTURE = Pictures.of("png", 2, 2);
+  private static final String PNG = Base64.getEncoder().encodeToString(PICTURE);
 
-  private static final Attachment SHOT =
-      Attachment.of("shot.png", "image/png", "pppppp".getBytes(UTF_8));
+  private static final Attachment SHOT = Attachment.of("shot.png", "image/png", PICTURE);
 
   record Shot(boolean background) {}
 

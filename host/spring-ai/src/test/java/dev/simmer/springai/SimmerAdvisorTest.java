@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.simmer.fakeprovider.Exchange;
 import dev.simmer.fakeprovider.FakeProvider;
-import dev.simmer.fakeprovider.Logs;
 import dev.simmer.fakeprovider.Reply;
 import dev.simmer.fakeprovider.SettlingClock;
+import dev.simmer.fakeprovider.contract.Logs;
 import dev.simmer.host.Host;
 import dev.simmer.host.Session;
 import dev.simmer.sdk.ToolResult;

@@ -1,4 +1,4 @@
-package dev.simmer.fakeprovider;
+package dev.simmer.fakeprovider.contract;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.simmer.fakeprovider.Exchange;
-import dev.simmer.fakeprovider.Logs;
 import dev.simmer.host.Session;
 import dev.simmer.host.Usage;
 import dev.simmer.ttl.CacheRetention;
