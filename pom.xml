@@ -29,6 +29,7 @@
     <module>host/mcp</module>
     <module>host/fake-provider</module>
     <module>host/adapter-contract</module>
+    <module>host/dialogue</module>
     <module>host/langchain4j</module>
     <module>host/spring-ai</module>
     <module>host/spring-boot-starter</module>
@@ -146,6 +147,11 @@
       <dependency>
         <groupId>dev.simmer</groupId>
         <artifactId>simmer-adapter-contract</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.simmer</groupId>
+        <artifactId>simmer-dialogue</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -85,6 +85,11 @@
       </dependency>
       <dependency>
         <groupId>dev.simmer</groupId>
+        <artifactId>simmer-dialogue</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.simmer</groupId>
         <artifactId>simmer-langchain4j</artifactId>
         <version>${project.version}</version>
       </dependency>

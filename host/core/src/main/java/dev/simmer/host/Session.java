@@ -13,6 +13,7 @@ import dev.simmer.host.internal.job.Question;
 import dev.simmer.host.internal.job.TrackedJob;
 import dev.simmer.host.internal.toolbox.Attributes;
 import dev.simmer.host.internal.toolbox.SessionScope;
+import dev.simmer.host.time.HostClock;
 import dev.simmer.sdk.Attribute;
 import dev.simmer.sdk.ExtensionContext;
 import dev.simmer.sdk.SessionListener;
@@ -157,6 +158,25 @@ public final class Session implements AutoCloseable {
    */
   public ModelRequest requestStarted() {
     return new ModelRequest(parts.cache.requestStarted());
+  }
+
+  /**
+   * Reports that the next request will not begin as the last one did, as after a compaction. The
+   * old prompt is then not kept warm, and the next request is not counted as a miss.
+   *
+   * @since 0.3.0
+   */
+  public void promptReplaced() {
+    parts.cache.wentCold();
+  }
+
+  /**
+   * Returns the host's clock.
+   *
+   * @since 0.3.0
+   */
+  public HostClock clock() {
+    return parts.clock;
   }
 
   /**

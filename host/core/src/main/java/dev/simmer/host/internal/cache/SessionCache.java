@@ -95,7 +95,8 @@ public final class SessionCache implements CacheView {
     keepWarm.close();
   }
 
-  private void wentCold() {
+  /** Forgets the cached prompt, which no request will read again. */
+  public void wentCold() {
     cacheClock.wentCold();
     counter.forgetPrefix();
     keepWarm.reconsider();
