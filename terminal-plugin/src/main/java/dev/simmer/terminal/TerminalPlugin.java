@@ -1,5 +1,6 @@
 package dev.simmer.terminal;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.simmer.sdk.Registry;
 import dev.simmer.sdk.Settings;
 import dev.simmer.sdk.ToolPlugin;
@@ -38,6 +39,7 @@ public final class TerminalPlugin implements ToolPlugin {
   private static final Duration LOGIN_LIMIT = Duration.ofSeconds(10);
 
   /** Kept, because the plugin registers again at each reload of the settings. */
+  @GuardedBy("this")
   private @Nullable Map<String, String> loginVariables;
 
   /** The values of the setting {@code terminal.launcher}. */

@@ -2,6 +2,7 @@ package dev.simmer.audit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -18,6 +19,8 @@ import java.util.Set;
  */
 final class TrailFile {
   private final Path file;
+
+  @GuardedBy("this")
   private boolean mayEndMidLine;
 
   private TrailFile(Path file) {

@@ -2,6 +2,7 @@ package dev.simmer.terminal.internal.engine;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.simmer.sdk.CommandWrapper;
 import dev.simmer.sdk.ExtensionContext;
 import dev.simmer.sdk.Job;
@@ -21,6 +22,8 @@ public final class CommandRunner implements AutoCloseable {
 
   private final Launchers launchers;
   private final OpenCommands open = new OpenCommands();
+
+  @GuardedBy("this")
   private @Nullable LeftoverReader leftoverReader;
 
   public CommandRunner(Launchers launchers) {

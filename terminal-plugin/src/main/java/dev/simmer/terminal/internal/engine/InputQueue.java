@@ -1,5 +1,6 @@
 package dev.simmer.terminal.internal.engine;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -25,9 +26,17 @@ public final class InputQueue {
 
   private final Shell shell;
   private final boolean terminal;
+
+  @GuardedBy("this")
   private final Deque<byte[]> queue = new ArrayDeque<>();
+
+  @GuardedBy("this")
   private int pendingBytes;
+
+  @GuardedBy("this")
   private boolean writing;
+
+  @GuardedBy("this")
   private boolean ended;
 
   /** Bytes since the terminal last passed a line on. Touched only while writing. */

@@ -1,5 +1,6 @@
 package dev.simmer.terminal.internal.engine;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.simmer.sdk.ToolException;
 import java.io.File;
 import java.io.IOException;
@@ -21,7 +22,11 @@ public final class Launchers implements AutoCloseable {
   private final String shell;
   private final String searchPath;
   private final List<Launcher.Factory> factories;
+
+  @GuardedBy("this")
   private final Map<Launcher.Factory, Launcher> opened = new HashMap<>();
+
+  @GuardedBy("this")
   private boolean hasWarned;
 
   /**
@@ -50,6 +55,7 @@ public final class Launchers implements AutoCloseable {
     return open(factories.get(factories.size() - 1));
   }
 
+  @GuardedBy("this")
   private Launcher open(Launcher.Factory factory) throws IOException {
     Launcher launcher = opened.get(factory);
     if (launcher == null) {

@@ -2,6 +2,7 @@ package dev.simmer.terminal.internal.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import com.pty4j.unix.PtyHelpers;
 import com.sun.jna.Memory;
 import com.sun.jna.Native;
@@ -29,7 +30,10 @@ public final class NativeLibraries {
 
   private static final String PTY4J_FOLDER = "pty4j.preferred.native.folder";
 
+  @GuardedBy("NativeLibraries.class")
   private static boolean jnaLoaded;
+
+  @GuardedBy("NativeLibraries.class")
   private static boolean pty4jLoaded;
 
   /** While any memory is allocated, JNA keeps its one thread, and so never has to start another. */

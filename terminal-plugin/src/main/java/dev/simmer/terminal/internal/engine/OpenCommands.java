@@ -1,5 +1,6 @@
 package dev.simmer.terminal.internal.engine;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.simmer.sdk.Job;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -11,6 +12,7 @@ import java.util.Optional;
  * hundreds of finished ones, and searching that would slow every short call. Thread-safe.
  */
 final class OpenCommands {
+  @GuardedBy("this")
   private final Map<String, Map<RunningCommand, String>> jobIdsBySession = new HashMap<>();
 
   synchronized void add(RunningCommand running, Job job) {

@@ -1,5 +1,6 @@
 package dev.simmer.terminal.internal.engine;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
@@ -21,11 +22,23 @@ final class PromptDetector {
 
   private final BooleanSupplier isBlocked;
   private final Consumer<Boolean> report;
+
+  @GuardedBy("this")
   private int step = STEP_MILLIS;
+
+  @GuardedBy("this")
   private int interval = STEP_MILLIS;
+
+  @GuardedBy("this")
   private long nextLook;
+
+  @GuardedBy("this")
   private long bytesSeen;
+
+  @GuardedBy("this")
   private boolean waiting;
+
+  @GuardedBy("this")
   private boolean doubting;
 
   PromptDetector(BooleanSupplier isBlocked, Consumer<Boolean> report, long now) {
@@ -56,12 +69,14 @@ final class PromptDetector {
     set(false);
   }
 
+  @GuardedBy("this")
   private void restart(long now) {
     doubting = false;
     interval = step;
     nextLook = now + step;
   }
 
+  @GuardedBy("this")
   private void look() {
     boolean changed = isBlocked.getAsBoolean() != waiting;
     if (changed && doubting) {
@@ -75,6 +90,7 @@ final class PromptDetector {
     }
   }
 
+  @GuardedBy("this")
   private void set(boolean nowWaiting) {
     if (waiting != nowWaiting) {
       waiting = nowWaiting;

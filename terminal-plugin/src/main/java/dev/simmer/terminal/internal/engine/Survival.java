@@ -1,5 +1,6 @@
 package dev.simmer.terminal.internal.engine;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.simmer.sdk.Job;
 import java.io.IOException;
 import java.util.HashMap;
@@ -23,7 +24,11 @@ final class Survival {
 
   private final Shell shell;
   private final Job job;
+
+  @GuardedBy("this")
   private @Nullable Map<String, String> saved;
+
+  @GuardedBy("this")
   private boolean ended;
 
   /** {@code saved} is the checkpoint of an adopted command, and null for a new one. */

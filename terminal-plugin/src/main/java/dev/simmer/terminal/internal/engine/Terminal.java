@@ -1,5 +1,6 @@
 package dev.simmer.terminal.internal.engine;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.simmer.sdk.Job;
 import dev.simmer.terminal.internal.engine.Shell.Activity;
 import dev.simmer.terminal.internal.screen.TerminalProtocol;
@@ -35,6 +36,8 @@ public final class Terminal {
   private final InputQueue input;
   private final PromptDetector prompts;
   private volatile boolean seesPrompts = true;
+
+  @GuardedBy("this")
   private boolean hasWarned;
 
   Terminal(Shell shell, TerminalProtocol output, InputQueue input, Job job) {

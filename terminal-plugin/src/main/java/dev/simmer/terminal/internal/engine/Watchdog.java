@@ -1,5 +1,6 @@
 package dev.simmer.terminal.internal.engine;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -14,7 +15,10 @@ public abstract class Watchdog implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Watchdog.class);
   private static final int MAX_PAUSE_MILLIS = 1000;
 
+  @GuardedBy("this")
   private @Nullable Thread keeper;
+
+  @GuardedBy("this")
   private boolean closed;
 
   /** Starts a shell. The caller holds this object's lock. */

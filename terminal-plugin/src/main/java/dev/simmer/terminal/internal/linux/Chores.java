@@ -2,6 +2,7 @@ package dev.simmer.terminal.internal.linux;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.simmer.terminal.internal.engine.Threads;
 import java.io.IOException;
 import java.util.ArrayDeque;
@@ -22,8 +23,12 @@ final class Chores implements AutoCloseable {
   /** Chores wait this long, so that they take no processor from a short command and its reply. */
   private static final int DELAY_MILLIS = 5;
 
+  @GuardedBy("this")
   private final Queue<Chore> waiting = new ArrayDeque<>();
+
   private final Thread thread;
+
+  @GuardedBy("this")
   private boolean closed;
 
   private record Chore(Runnable work, long dueNanos) {}

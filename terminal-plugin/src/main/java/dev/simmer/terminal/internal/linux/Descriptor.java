@@ -1,5 +1,6 @@
 package dev.simmer.terminal.internal.linux;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.function.IntUnaryOperator;
@@ -12,6 +13,8 @@ final class Descriptor implements AutoCloseable {
   private static final int WRITE_RETRY_MILLIS = 100;
 
   private volatile int number;
+
+  @GuardedBy("this")
   private boolean blocks;
 
   Descriptor(int number) {

@@ -1,5 +1,6 @@
 package dev.simmer.terminal.internal.linux;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.simmer.terminal.internal.engine.Adoption;
 import dev.simmer.terminal.internal.engine.Command;
 import dev.simmer.terminal.internal.engine.Launcher;
@@ -36,6 +37,7 @@ public final class LinuxLauncher implements Launcher {
   private final Chores chores;
 
   /** Oldest first. */
+  @GuardedBy("this")
   private final Map<Kind, SessionLeader> spares = new LinkedHashMap<>();
 
   private record Kind(boolean terminal, Map<String, String> environment) {

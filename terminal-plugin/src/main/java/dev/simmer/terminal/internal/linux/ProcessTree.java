@@ -3,6 +3,7 @@ package dev.simmer.terminal.internal.linux;
 import static java.util.Comparator.comparingLong;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +21,7 @@ final class ProcessTree {
    * The processes that were last found, by id. They are remembered because a scan cannot find one
    * that belonged only through its parent once that parent has died.
    */
+  @GuardedBy("this")
   private final Map<Integer, Long> startTimes = new HashMap<>();
 
   private ProcessTree(ProcessScanner scanner, String mark, ProcessScanner.Moment start) {
@@ -48,7 +50,7 @@ final class ProcessTree {
   }
 
   /** Returns a process that was found before, unless it has gone and its id may be another's. */
-  private ProcFs.@Nullable Stat remembered(int pid) {
+  private synchronized ProcFs.@Nullable Stat remembered(int pid) {
     ProcFs.Stat stat = ProcFs.stat(pid);
     return stat != null && Long.valueOf(stat.started()).equals(startTimes.get(pid)) ? stat : null;
   }
@@ -71,6 +73,7 @@ final class ProcessTree {
    * Returns the oldest first. If a child were signalled before its script, the script could go on
    * to its next line.
    */
+  @GuardedBy("this")
   private List<ProcFs.Stat> living() {
     Map<Integer, ProcFs.Stat> living = new HashMap<>();
     for (int pid : startTimes.keySet()) {

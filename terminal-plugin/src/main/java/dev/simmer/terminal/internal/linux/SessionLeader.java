@@ -2,6 +2,7 @@ package dev.simmer.terminal.internal.linux;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.simmer.terminal.internal.engine.BundledScript;
 import dev.simmer.terminal.internal.engine.Command;
 import dev.simmer.terminal.internal.engine.Prelude;
@@ -39,6 +40,7 @@ final class SessionLeader implements AutoCloseable {
   private final Descriptor script;
   private final List<Descriptor> owned = new ArrayList<>();
 
+  @GuardedBy("this")
   private boolean letGo;
 
   SessionLeader(

@@ -2,6 +2,7 @@ package dev.simmer.terminal.internal.linux;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.simmer.terminal.internal.engine.Threads;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -19,6 +20,8 @@ final class StartedShell extends LinuxShell {
   private final SessionLeader leader;
   private final Survivors survivors;
   private final Runnable retire;
+
+  @GuardedBy("this")
   private boolean closed;
 
   StartedShell(

@@ -2,6 +2,7 @@ package dev.simmer.terminal.internal.portable;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import com.pty4j.WinSize;
 import com.pty4j.unix.UnixPtyProcess;
 import dev.simmer.terminal.internal.engine.Threads;
@@ -29,8 +30,14 @@ final class PortablePty {
   private final UnixPtyProcess process;
   private final OutputStream input;
   private final Lock writing = new ReentrantLock();
+
+  @GuardedBy("this")
   private boolean closed;
+
+  @GuardedBy("this")
   private boolean canonical;
+
+  @GuardedBy("this")
   private long canonicalKnownUntil = Long.MIN_VALUE;
 
   PortablePty(UnixPtyProcess process) {

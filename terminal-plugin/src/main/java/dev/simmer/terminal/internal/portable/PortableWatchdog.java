@@ -3,6 +3,7 @@ package dev.simmer.terminal.internal.portable;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.simmer.terminal.internal.engine.BundledScript;
 import dev.simmer.terminal.internal.engine.Watchdog;
 import java.io.IOException;
@@ -28,9 +29,12 @@ final class PortableWatchdog extends Watchdog {
   private final Path temporary;
 
   /** The name of each command's directory, by the command's number. */
+  @GuardedBy("this")
   private final Map<Long, String> commands = new HashMap<>();
 
+  @GuardedBy("this")
   private long lastNumber;
+
   private volatile @Nullable Process shell;
 
   /** Creates a watchdog for commands whose directories are in {@code temporary}. */
@@ -70,7 +74,7 @@ final class PortableWatchdog extends Watchdog {
   }
 
   @Override
-  protected void startShell() throws IOException {
+  protected synchronized void startShell() throws IOException {
     List<String> line =
         SCRIPT.commandLine(bash, false, temporary.toString(), UUID.randomUUID().toString());
     shell =

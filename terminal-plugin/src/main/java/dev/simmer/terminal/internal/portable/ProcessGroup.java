@@ -1,5 +1,6 @@
 package dev.simmer.terminal.internal.portable;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.simmer.terminal.internal.engine.TemporaryFiles;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;
@@ -18,9 +19,13 @@ final class ProcessGroup implements AutoCloseable {
   private final PortableWatchdog watchdog;
 
   /** These are remembered, because a process stops being a descendant when its parent dies. */
+  @GuardedBy("this")
   private final Set<ProcessHandle> descendants = new LinkedHashSet<>();
 
+  @GuardedBy("this")
   private Optional<ProcessHandle> leader = Optional.empty();
+
+  @GuardedBy("this")
   private boolean closed;
 
   /**
@@ -54,7 +59,7 @@ final class ProcessGroup implements AutoCloseable {
     if (closed) {
       return false;
     }
-    leader.ifPresent(root -> root.descendants().forEach(descendants::add));
+    descendants.addAll(leader.stream().flatMap(ProcessHandle::descendants).toList());
     descendants.removeIf(process -> !process.isAlive());
     boolean hasMember = watchdog.signal(number, name);
     descendants.forEach(send);

@@ -3,6 +3,7 @@ package dev.simmer.terminal.internal.screen;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -26,17 +27,33 @@ public final class TerminalProtocol extends OutputStream {
   private static final Pattern ESCAPE = Pattern.compile("\033(\\[[ -?]*[@-~]|[ -/]*[0-~])");
 
   private final OutputStream sink;
+
+  @GuardedBy("this")
   private final byte[] sequence = new byte[MAX_QUERY];
+
+  @GuardedBy("this")
   private final byte[] tail = new byte[TAIL_BYTES];
+
+  @GuardedBy("this")
   private final List<String> replies = new ArrayList<>();
 
   /** How much of a sequence has followed the last escape, or -1 outside one. */
+  @GuardedBy("this")
   private int sequenceLength = -1;
 
+  @GuardedBy("this")
   private long total;
+
+  @GuardedBy("this")
   private TerminalSize size;
+
+  @GuardedBy("this")
   private boolean applicationKeys;
+
+  @GuardedBy("this")
   private boolean alternateScreen;
+
+  @GuardedBy("this")
   private boolean bracketedPaste;
 
   public TerminalProtocol(OutputStream sink, TerminalSize size) {
@@ -118,6 +135,7 @@ public final class TerminalProtocol extends OutputStream {
     return afterLastBreak(plainTail().stripTrailing());
   }
 
+  @GuardedBy("this")
   private String plainTail() {
     return ESCAPE.matcher(new String(tail(), UTF_8)).replaceAll("");
   }
@@ -142,6 +160,7 @@ public final class TerminalProtocol extends OutputStream {
   }
 
   /** Adds a byte to the sequence, and returns whether it completes a possible query or mode. */
+  @GuardedBy("this")
   private boolean completesSequence(byte b) {
     sequence[sequenceLength++] = b;
     boolean control = sequence[0] == '[';
@@ -154,6 +173,7 @@ public final class TerminalProtocol extends OutputStream {
     return false;
   }
 
+  @GuardedBy("this")
   private void respond(String query) throws IOException {
     switch (query) {
       case "[?1h" -> applicationKeys = true;
@@ -174,6 +194,7 @@ public final class TerminalProtocol extends OutputStream {
     }
   }
 
+  @GuardedBy("this")
   private void replyWithCursor(String opening) throws IOException {
     if (replies.size() < MAX_REPLIES) {
       Screen screen = Screen.render(new ByteArrayInputStream(tail()), size);
@@ -181,12 +202,14 @@ public final class TerminalProtocol extends OutputStream {
     }
   }
 
+  @GuardedBy("this")
   private void reply(String reply) {
     if (replies.size() < MAX_REPLIES) {
       replies.add("\033" + reply);
     }
   }
 
+  @GuardedBy("this")
   private void remember(byte[] bytes, int start, int end) {
     int from = Math.max(start, end - TAIL_BYTES);
     total += from - start;
@@ -199,6 +222,7 @@ public final class TerminalProtocol extends OutputStream {
     }
   }
 
+  @GuardedBy("this")
   private byte[] tail() {
     if (total <= TAIL_BYTES) {
       return Arrays.copyOf(tail, (int) total);
