@@ -90,15 +90,53 @@ public interface Job {
 
   /**
    * Saves what the tool's {@linkplain Registry#addResumer resumer} needs to carry on with this
-   * work, such as a remote build's id, in place of any earlier checkpoint. It is stored with the
-   * hand-off. If the job is already in the background, this waits up to three seconds for the store
-   * to take it. It is not masked, so keep secrets out of it.
+   * work, such as a remote build's id, in place of any earlier checkpoint. This waits up to three
+   * seconds for the store to take it. It is not masked, so keep secrets out of it.
    *
-   * @return whether the host has a store, without which nothing is resumed
+   * @return whether a store has confirmed it. If one is only slow, the host keeps trying
    * @throws IllegalArgumentException if the names and values have over 65,536 characters in all
    * @since 0.2.0
    */
   boolean checkpoint(Map<String, String> saved);
+
+  /**
+   * Returns a new token with which another system can finish this job. The job is in the store by
+   * then, so the callback counts even if it comes before {@link #park()}, or to another host.
+   *
+   * @throws ToolException if the store does not confirm the job within three seconds
+   * @since 0.3.0
+   */
+  Callback callback();
+
+  /**
+   * Makes the job wait, without a thread, until its {@link #callback()} comes. Return the result of
+   * this method at once: {@code return job.park();}. Timeouts and the hand-off work as ever.
+   *
+   * <p>The callback's body becomes the job's result. But if the job has a {@linkplain #checkpoint
+   * checkpoint}, the tool's resumer runs instead, and can read the {@link #callbackBody()}. It also
+   * runs when the job is stopped or times out, with {@link #isStopping()} true, so that it can
+   * cancel the remote work.
+   *
+   * @throws IllegalStateException if the job has given out no callback
+   * @since 0.3.0
+   */
+  ToolResult park();
+
+  /**
+   * Parks the job as {@link #park()} does, but for this long at most. The tool's {@linkplain
+   * Registry#addResumer resumer} then runs, on any host, and may park the job again.
+   *
+   * @throws IllegalStateException if the tool has no resumer
+   * @since 0.3.0
+   */
+  ToolResult parkFor(Duration duration);
+
+  /**
+   * Returns, to a resumer, the body of the callback that has woken the job, if one has.
+   *
+   * @since 0.3.0
+   */
+  Optional<String> callbackBody();
 
   /**
    * Returns the time left until the job's kill deadline, if it has one.

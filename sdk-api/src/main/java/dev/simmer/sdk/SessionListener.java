@@ -26,6 +26,14 @@ public interface SessionListener {
   default void onEnding(Outcome outcome) {}
 
   /**
+   * This host has left the job to another, in place of {@link #onEnding}. The host that carries on
+   * with it tells its own listeners of the call, the hand-off and the ending.
+   *
+   * @since 0.3.0
+   */
+  default void onHandOver(Outcome outcome) {}
+
+  /**
    * The session has opened, and has made no call yet.
    *
    * @since 0.2.0
@@ -114,6 +122,13 @@ public interface SessionListener {
 
     /** Returns the job's status, or nothing for a refused call. */
     Optional<JobStatus> status();
+
+    /**
+     * Returns the person who asked for this hand-off, or who stopped the job, if one did.
+     *
+     * @since 0.3.0
+     */
+    Optional<String> requestedBy();
 
     /** Returns the time since the call started. */
     Duration elapsed();

@@ -2,17 +2,19 @@ package dev.simmer.host;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.simmer.host.inbox.JobRecord;
+import dev.simmer.host.inbox.JobRequest;
 import dev.simmer.host.internal.job.Question;
-import dev.simmer.host.internal.job.Question.Answer;
-import dev.simmer.sdk.ToolCall;
-import java.util.Optional;
+import dev.simmer.host.internal.job.Requests;
+import dev.simmer.host.internal.job.StoredJob;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A call that waits for a person to approve it. Only the embedder gets this object; no tool and no
- * command can. The first answer counts. Thread-safe.
+ * command can. The first answer counts, on whichever host it is given. The call starts only when
+ * the store has confirmed that it does, so it starts at most once. Thread-safe.
  *
  * <pre>{@code
  * host.newSession().onApproval(approval -> {
@@ -27,10 +29,22 @@ import org.jspecify.annotations.Nullable;
  * @since 0.2.0
  */
 public final class Approval {
-  private final Question asked;
+  private final StoredJob stored;
+  private final JobRecord.Question asked;
 
-  Approval(Question asked) {
+  /** Null if the job was not on this host when the approval was found. */
+  private final @Nullable Question local;
+
+  Approval(Question local) {
+    this.local = local;
+    stored = local.job().row().stored();
+    asked = local.asked();
+  }
+
+  Approval(StoredJob stored, JobRecord.Question asked) {
+    this.stored = stored;
     this.asked = asked;
+    local = null;
   }
 
   static Consumer<Question> askedThrough(Consumer<Approval> handler) {
@@ -40,12 +54,7 @@ public final class Approval {
 
   /** Returns the id of the job that waits. */
   public String jobId() {
-    return asked.jobId();
-  }
-
-  /** Returns the call exactly as it will run. Its arguments are not masked. */
-  public ToolCall call() {
-    return asked.call();
+    return stored.ref().jobId();
   }
 
   /** Returns why approval is needed, in the words of the hooks that asked. */
@@ -69,7 +78,7 @@ public final class Approval {
    * @return false if the wait was already over
    */
   public boolean approve(String person) {
-    return asked.answer().complete(new Answer(true, Optional.of(person), ""));
+    return answer(Requests.approve(person));
   }
 
   /**
@@ -81,7 +90,7 @@ public final class Approval {
    */
   public boolean refuse(String person, String reason) {
     String refusal = "It was refused by " + person + (reason.isBlank() ? "." : ": " + reason);
-    return asked.answer().complete(new Answer(false, Optional.of(person), refusal));
+    return answer(Requests.refuse(person, refusal));
   }
 
   /**
@@ -91,9 +100,7 @@ public final class Approval {
    * @return false if the wait was already over
    */
   public boolean dismiss(String reason) {
-    return asked
-        .answer()
-        .complete(Answer.none("It needs a person's approval, and got none: " + reason));
+    return answer(Requests.refuse("", "It needs a person's approval, and got none: " + reason));
   }
 
   /**
@@ -102,12 +109,20 @@ public final class Approval {
    * answers nothing.
    */
   public CompletableFuture<Boolean> decision() {
-    return asked.answer().thenApply(Answer::approved);
+    Question here = local;
+    return here == null
+        ? stored.decision()
+        : here.answer()
+            .thenCompose(
+                answer ->
+                    here.job().isLeft() && !answer.approved()
+                        ? stored.decision()
+                        : CompletableFuture.completedFuture(answer.approved()));
   }
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof Approval that && asked.equals(that.asked);
+    return other instanceof Approval that && stored.ref().equals(that.stored.ref());
   }
 
   @Override
@@ -118,5 +133,11 @@ public final class Approval {
   @Override
   public String toString() {
     return "approval of " + jobId();
+  }
+
+  private boolean answer(JobRequest answer) {
+    return local == null || local.job().isLeft()
+        ? stored.answer(answer)
+        : local.job().row().answer(local, answer);
   }
 }

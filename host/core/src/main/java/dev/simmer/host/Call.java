@@ -90,17 +90,17 @@ public final class Call implements Delivery {
 
   /** Returns the call's job, which refused and brief calls lack. */
   public Optional<JobHandle> job() {
-    return Optional.ofNullable(started.job()).filter(job -> job.listed).map(job -> job);
+    return Optional.ofNullable(started.job()).filter(job -> job.isListed()).map(job -> job);
   }
 
   /** Returns whether the job has gone to the background, so that the result is a notice. */
   public boolean wasHandedOff() {
-    return started.job() != null && started.job().race.isHandedOff();
+    return started.job() != null && started.job().isHandedOff();
   }
 
   /** Returns whether it was the host that handed the job off, rather than its tool on request. */
   public boolean wasAutoDetached() {
-    return started.job() != null && started.job().race.isAutoDetached();
+    return started.job() != null && started.job().isAutoDetached();
   }
 
   /** Returns the time left until the hand-off, or nothing if none is coming. */

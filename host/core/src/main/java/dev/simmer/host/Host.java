@@ -8,15 +8,23 @@ import dev.simmer.host.config.ConfigurationException;
 import dev.simmer.host.config.PluginStatus;
 import dev.simmer.host.config.Setting;
 import dev.simmer.host.inbox.InboxStore;
-import dev.simmer.host.inbox.JobRecord;
+import dev.simmer.host.inbox.JobQuery;
 import dev.simmer.host.internal.cache.CacheResources;
 import dev.simmer.host.internal.cache.CacheWarnings;
 import dev.simmer.host.internal.call.PastDurations;
+import dev.simmer.host.internal.job.FinalWrites;
 import dev.simmer.host.internal.job.JobSlots;
 import dev.simmer.host.internal.output.LogDirectory;
+import dev.simmer.host.internal.output.masking.Secrets;
 import dev.simmer.host.internal.plugins.Generation;
 import dev.simmer.host.internal.plugins.HostVersion;
 import dev.simmer.host.internal.plugins.PluginLoader;
+import dev.simmer.host.internal.session.HostResources;
+import dev.simmer.host.internal.session.HostSessions;
+import dev.simmer.host.internal.session.MailWatch;
+import dev.simmer.host.internal.session.SessionLifeCycle;
+import dev.simmer.host.internal.session.SessionOptions;
+import dev.simmer.host.internal.session.SessionParts;
 import dev.simmer.host.internal.settings.HostSettings.Limits;
 import dev.simmer.host.internal.toolbox.Toolbox;
 import dev.simmer.host.time.HostClock;
@@ -28,9 +36,11 @@ import dev.simmer.sdk.WaitPolicy;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -52,6 +62,8 @@ public final class Host implements AutoCloseable {
 
   private final PluginLoader loader;
   private final HostSessions sessions;
+  private final Jobs jobs;
+  private final Runnable stopWatchingStore;
   private volatile @Nullable MailWatch mail;
   private volatile Generation generation;
   private boolean draining;
@@ -83,13 +95,20 @@ public final class Host implements AutoCloseable {
             .flatMap(InboxStore::logDirectory)
             .map(path -> LogDirectory.durable(path, limits.jobLogBytes(), limits.totalLogBytes()))
             .orElseGet(() -> LogDirectory.temporary(limits.jobLogBytes(), limits.totalLogBytes()));
-    resources =
-        new HostResources(
+    FinalWrites finalWrites = new FinalWrites(builder.clock);
+    InboxStore shared = store;
+    stopWatchingStore =
+        shared == null
+            ? () -> {}
+            : shared.watchRecovery(() -> sessions.repeatLatestWrites(shared, finalWrites));
+    jobs = new Jobs(store, builder.clock, sessions, text -> Secrets.of(generation.secrets()).mask(text));
+    resources = new HostResources(
             builder.clock,
             builder.configuration.environment(),
             privatePaths(builder),
             logs,
             new JobSlots("host"),
+            finalWrites,
             new PastDurations(),
             builder.waitPolicy,
             new CacheResources(
@@ -128,7 +147,7 @@ public final class Host implements AutoCloseable {
       Generation replaced = replace(loaded);
       try {
         checkOpen();
-        sessions.all().forEach(session -> bringUpToDate(session.parts));
+        sessions.all().forEach(session -> bringUpToDate(session.parts()));
       } finally {
         replaced.release();
       }
@@ -161,20 +180,30 @@ public final class Host implements AutoCloseable {
    * @since 0.2.0
    */
   public HostCounts counts() {
-    int held = (int) sessions.all().stream().filter(session -> !session.isReleased()).count();
-    return new HostCounts(held, resources.slots().holders());
+    int held = (int) sessions.all().stream().filter(SessionLifeCycle::isHeld).count();
+    return new HostCounts(held, resources.slots().jobs());
+  }
+
+  /**
+   * Returns the jobs of all sessions, on this host and on those that share its store.
+   *
+   * @since 0.3.0
+   */
+  public Jobs jobs() {
+    return jobs;
   }
 
   /**
    * Returns a session's jobs as {@link Session#jobs()} does, whether or not this host holds it.
    *
-   * @throws dev.simmer.host.inbox.StoreException if the store fails
+   * @throws dev.simmer.host.inbox.StoreException if the store fails, and this host has none of them
    * @since 0.2.0
    */
   public List<JobView> jobs(String sessionId) {
     int limit = generation.settings().limits().finishedJobs();
-    List<JobRecord> records = store == null ? List.of() : store.latestJobs(sessionId, limit);
-    return StoredJobView.merge(records, sessions.jobsOf(sessionId), clock());
+    return jobs.find(JobQuery.latest(limit).inSession(sessionId)).stream()
+        .sorted(Comparator.comparing(JobView::startedAt))
+        .toList();
   }
 
   /**
@@ -194,7 +223,10 @@ public final class Host implements AutoCloseable {
       if (store == null) {
         throw new IllegalStateException("a host without a store gets no mail");
       }
-      mail = new MailWatch(store, clock(), requireNonNull(callback));
+      sessions.leaveWaitingJobsOnRelease();
+      BooleanSupplier hasRoom =
+          () -> resources.slots().hasRoom(generation.settings().limits().hostJobs());
+      mail = new MailWatch(store, clock(), hasRoom, requireNonNull(callback));
     }
   }
 
@@ -233,6 +265,7 @@ public final class Host implements AutoCloseable {
       closed = true;
     }
     stopMail();
+    stopWatchingStore.run();
     sessions.closeAll();
     generation.release();
     loader.close();
@@ -240,30 +273,28 @@ public final class Host implements AutoCloseable {
   }
 
   int runningJobs() {
-    return resources.slots().holders().size();
+    return resources.slots().jobs().size();
   }
 
   private Session open(SessionOptions options) {
     checkServing();
     // Without a store nobody can open a released session again, so it stays until it is closed.
-    Runnable onRelease = store == null ? () -> {} : sessions::lookForSpent;
+    Runnable onRelease = store == null ? () -> {} : () -> sessions.released(options.id());
     SessionParts parts =
         withGeneration(current -> new SessionParts(resources, options, store, current));
-    SessionLifeCycle session = new SessionLifeCycle(parts, onRelease);
+    SessionLifeCycle session = new SessionLifeCycle(parts, onRelease, options.onDisplaced());
     sessions.add(session);
     try {
       // The host may have been reloaded or closed while the session's resolver ran.
       checkServing();
       bringUpToDate(parts);
-      session.hold(Optional.ofNullable(mail).flatMap(watch -> watch.claim(parts.id)));
+      session.hold(Optional.ofNullable(mail).flatMap(watch -> watch.claim(parts.id)),
+          store == null ? () -> {} : () -> sessions.rejoin(session));
     } catch (RuntimeException e) {
       sessions.close(List.of(session));
       throw e;
     }
-    if (store != null) {
-      sessions.rejoin(session);
-    }
-    return new Session(session, sessions);
+    return new Session(session, sessions, jobs);
   }
 
   private static List<Path> privatePaths(Builder builder) {

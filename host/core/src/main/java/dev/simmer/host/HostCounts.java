@@ -16,12 +16,12 @@ public final class HostCounts {
   private final int pendingApprovals;
 
   HostCounts(int sessions, List<TrackedJob> jobs) {
-    List<TrackedJob> running = jobs.stream().filter(job -> !job.ending.isDone()).toList();
+    List<TrackedJob> running = jobs.stream().filter(job -> !job.hasEnded()).toList();
     this.sessions = sessions;
     runningJobs = running.size();
-    backgroundJobs = (int) running.stream().filter(job -> job.race.isHandedOff()).count();
+    backgroundJobs = (int) running.stream().filter(job -> job.isHandedOff()).count();
     pendingApprovals =
-        (int) running.stream().filter(job -> job.activity.openQuestion().isPresent()).count();
+        (int) running.stream().filter(TrackedJob::isWaitingForApproval).count();
   }
 
   /** Returns how many sessions are open and have not been released. */

@@ -2,9 +2,11 @@ package dev.simmer.host;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.simmer.host.inbox.JobRef;
+import dev.simmer.host.inbox.JobState;
 import dev.simmer.host.internal.job.OutputFollower;
+import dev.simmer.host.internal.job.Requests;
 import dev.simmer.host.internal.job.TrackedJob;
-import dev.simmer.host.internal.job.Wording;
 import dev.simmer.host.time.HostClock;
 import dev.simmer.sdk.JobStatus;
 import dev.simmer.sdk.Progress;
@@ -19,6 +21,26 @@ record LiveJobView(TrackedJob job, HostClock clock) implements JobView {
   @Override
   public String id() {
     return job.id();
+  }
+
+  @Override
+  public JobRef ref() {
+    return job.ref();
+  }
+
+  @Override
+  public Optional<String> user() {
+    return Optional.ofNullable(job.origin().user());
+  }
+
+  @Override
+  public Optional<String> callId() {
+    return Optional.ofNullable(job.origin().callId());
+  }
+
+  @Override
+  public JobState state() {
+    return job.state();
   }
 
   @Override
@@ -43,7 +65,7 @@ record LiveJobView(TrackedJob job, HostClock clock) implements JobView {
 
   @Override
   public Instant startedAt() {
-    return job.startedAt;
+    return job.origin().startedAt();
   }
 
   @Override
@@ -53,7 +75,7 @@ record LiveJobView(TrackedJob job, HostClock clock) implements JobView {
 
   @Override
   public boolean isInBackground() {
-    return job.race.isHandedOff();
+    return job.isHandedOff();
   }
 
   @Override
@@ -63,12 +85,12 @@ record LiveJobView(TrackedJob job, HostClock clock) implements JobView {
 
   @Override
   public Optional<Approval> approval() {
-    return job.activity.openQuestion().map(Approval::new);
+    return job.phase().openQuestion().map(Approval::new);
   }
 
   @Override
-  public String output() {
-    return job.peek().body();
+  public String output(int maxChars) {
+    return job.peek(maxChars).body();
   }
 
   @Override
@@ -77,15 +99,21 @@ record LiveJobView(TrackedJob job, HostClock clock) implements JobView {
   }
 
   @Override
-  public boolean handOff() {
-    job.handOffWanted.complete(null);
+  public boolean handOff(String person) {
+    if (job.isLeft()) {
+      return job.row().stored().ask(Requests.handOff(person));
+    }
+    job.wantHandOff(person);
     return isInBackground() && status() == JobStatus.RUNNING;
   }
 
   @Override
   public boolean stop(String person) {
+    if (job.isLeft()) {
+      return job.row().stored().ask(Requests.stop(person));
+    }
     boolean alive = job.isAlive();
-    job.kill(" by " + Wording.label(person));
+    job.stopFor(person);
     return alive;
   }
 }

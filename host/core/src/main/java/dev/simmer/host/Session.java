@@ -1,16 +1,21 @@
 package dev.simmer.host;
 
 import static com.google.common.base.Preconditions.checkArgument;
-import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
 import dev.simmer.host.inbox.Event;
 import dev.simmer.host.inbox.StoreException;
 import dev.simmer.host.internal.call.CallRequest;
 import dev.simmer.host.internal.concurrent.Token;
+import dev.simmer.host.internal.delivery.Offer;
 import dev.simmer.host.internal.delivery.StoreQueue;
+import dev.simmer.host.internal.delivery.Waker;
 import dev.simmer.host.internal.job.Question;
 import dev.simmer.host.internal.job.TrackedJob;
+import dev.simmer.host.internal.session.HostSessions;
+import dev.simmer.host.internal.session.SessionLifeCycle;
+import dev.simmer.host.internal.session.SessionOptions;
+import dev.simmer.host.internal.session.SessionParts;
 import dev.simmer.host.internal.toolbox.Attributes;
 import dev.simmer.host.internal.toolbox.SessionScope;
 import dev.simmer.host.time.HostClock;
@@ -47,10 +52,12 @@ public final class Session implements AutoCloseable {
   private final SessionLifeCycle lifeCycle;
   private final SessionParts parts;
   private final HostSessions sessions;
+  private final Jobs jobs;
 
-  Session(SessionLifeCycle lifeCycle, HostSessions sessions) {
+  Session(SessionLifeCycle lifeCycle, HostSessions sessions, Jobs jobs) {
+    this.jobs = jobs;
     this.lifeCycle = lifeCycle;
-    this.parts = lifeCycle.parts;
+    this.parts = lifeCycle.parts();
     this.sessions = sessions;
   }
 
@@ -80,7 +87,7 @@ public final class Session implements AutoCloseable {
   /**
    * Starts a call. Whatever a model can get wrong becomes an error result, never an exception.
    *
-   * @throws IllegalStateException if the session is closed or released
+   * @throws IllegalStateException if the session is closed or released, or another host has it
    */
   public Call call(String tool, Map<String, ?> arguments) {
     return newCall(tool).arguments(arguments).start();
@@ -186,18 +193,15 @@ public final class Session implements AutoCloseable {
   public void onWake(WakeHandler handler) {
     requireNonNull(handler);
     parts.waker.wakeWith(
-        offer -> {
-          parts.cache.countWake();
-          Turn turn = beginTurn();
-          try (turn) {
-            List<String> jobIds = offer.events().stream().map(Event::jobId).distinct().toList();
-            parts.attempts.run(
-                jobIds,
-                SessionListener::onWake,
-                () -> {
-                  handler.wake(new EventBatch(offer));
-                  return true;
-                });
+        new Waker.Handler() {
+          @Override
+          public void wake(Offer offer) throws Exception {
+            runWake(handler, offer);
+          }
+
+          @Override
+          public boolean isOutage(Throwable failure) {
+            return TryLaterException.isCauseOf(failure);
           }
         });
   }
@@ -232,7 +236,7 @@ public final class Session implements AutoCloseable {
   public Set<String> owedJobs() {
     Set<String> servers =
         parts.jobs.all().stream()
-            .filter(job -> job.activity.isServer() && !job.ending.isDone())
+            .filter(job -> job.activity().isServer() && !job.hasEnded())
             .map(TrackedJob::id)
             .collect(Collectors.toSet());
     return parts.inbox.jobsWithUnseenEvents(id -> !servers.contains(id));
@@ -273,7 +277,7 @@ public final class Session implements AutoCloseable {
    * @since 0.2.0
    */
   public List<JobView> jobs() {
-    return StoredJobView.merge(parts.latestRecords(), parts.jobs.all(), parts.clock);
+    return jobs.merge(parts.latestRecords(), parts.jobs.all());
   }
 
   /**
@@ -282,10 +286,9 @@ public final class Session implements AutoCloseable {
    * @since 0.2.0
    */
   public List<Approval> approvals() {
-    return parts.jobs.all().stream()
-        .flatMap(job -> job.activity.openQuestion().stream())
-        .map(Approval::new)
-        .toList();
+    List<JobView> known =
+        parts.jobs.elsewhere().isEmpty() ? jobs.merge(List.of(), parts.jobs.all()) : jobs();
+    return known.stream().flatMap(job -> job.approval().stream()).toList();
   }
 
   /** Returns what has been counted since the session was opened. */
@@ -318,7 +321,28 @@ public final class Session implements AutoCloseable {
    * for those that have a checkpoint, which are left for the next holder to resume.
    */
   public void release() {
-    SessionLifeCycle.releaseAll(List.of(lifeCycle));
+    SessionLifeCycle.releaseAll(parts.clock, List.of(lifeCycle));
+  }
+
+  /**
+   * Returns the number of this host's hold of the session, which each later hold raises. Keep it
+   * beside your own data for the session, and refuse a write that comes with a lower one.
+   *
+   * @since 0.3.0
+   */
+  public long epoch() {
+    return parts.hold().epoch();
+  }
+
+  /**
+   * Takes the session back after {@linkplain Builder#onDisplaced another host had taken it}, and
+   * otherwise does nothing. The conversation may have gone on meanwhile, so read it afresh.
+   *
+   * @throws StoreException if the other host still holds it; the message names that host
+   * @since 0.3.0
+   */
+  public void holdAgain() {
+    lifeCycle.holdAgain();
   }
 
   /**
@@ -340,8 +364,22 @@ public final class Session implements AutoCloseable {
     return limit;
   }
 
+  private void runWake(WakeHandler handler, Offer offer) throws Exception {
+    parts.cache.countWake();
+    try (Turn turn = beginTurn()) {
+      List<String> jobIds = offer.events().stream().map(Event::jobId).distinct().toList();
+      parts.attempts.run(
+          jobIds,
+          SessionListener::onWake,
+          () -> {
+            handler.wake(new EventBatch(offer));
+            return true;
+          });
+    }
+  }
+
   private Call start(CallRequest request) {
-    checkState(!parts.isReleased(), "the session is closed or released");
+    lifeCycle.checkHeld();
     return new Call(parts.admission.start(request), parts.clock, parts.inbox);
   }
 
@@ -363,6 +401,8 @@ public final class Session implements AutoCloseable {
     private final Set<String> secretNames = new HashSet<>();
     private Predicate<String> tools = name -> true;
     private Optional<Consumer<Question>> asker = Optional.empty();
+
+    private Consumer<String> onDisplaced = otherHost -> {};
 
     Builder(Function<SessionOptions, Session> opener) {
       this.opener = opener;
@@ -473,6 +513,18 @@ public final class Session implements AutoCloseable {
     }
 
     /**
+     * Sets what is told, with the other host's name, if one takes the session because this host was
+     * frozen or cut off. The session then starts no call and wakes nobody. Release it, or {@link
+     * Session#holdAgain() hold it again}.
+     *
+     * @since 0.3.0
+     */
+    public Builder onDisplaced(Consumer<String> listener) {
+      onDisplaced = requireNonNull(listener);
+      return this;
+    }
+
+    /**
      * Opens the session. Events left in a store wait for {@link Session#onWake}.
      *
      * @throws StoreException if another host holds the session, or the store cannot be used
@@ -488,7 +540,8 @@ public final class Session implements AutoCloseable {
               inheritBudget,
               attributes,
               new SessionScope(Map.copyOf(variables), Set.copyOf(secretNames), tools),
-              asker));
+              asker,
+              onDisplaced));
     }
   }
 }

@@ -1,106 +1,115 @@
 package dev.simmer.host;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.simmer.host.inbox.InboxStore;
 import dev.simmer.host.inbox.JobRecord;
-import dev.simmer.host.internal.job.Checkpoint;
-import dev.simmer.host.internal.job.TrackedJob;
+import dev.simmer.host.inbox.JobRef;
+import dev.simmer.host.inbox.JobState;
+import dev.simmer.host.internal.job.Requests;
+import dev.simmer.host.internal.job.StoredJob;
 import dev.simmer.host.time.HostClock;
 import dev.simmer.sdk.JobStatus;
 import dev.simmer.sdk.Progress;
 import java.time.Instant;
-import java.util.Comparator;
-import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** The view of a job that only the store knows. */
-record StoredJobView(JobRecord record) implements JobView {
-  private static final int OUTPUT_CHARS = 30_000;
-
-  /** Returns views of the local jobs and of the other records, oldest first. */
-  static List<JobView> merge(List<JobRecord> records, List<TrackedJob> local, HostClock clock) {
-    // A job that was left to another host has ended here, but its record says how it really stands.
-    List<TrackedJob> live =
-        local.stream().filter(job -> !job.race.isDetached()).distinct().toList();
-    Set<String> ids = live.stream().map(TrackedJob::id).collect(Collectors.toSet());
-    return Stream.<JobView>concat(
-            records.stream().filter(record -> !ids.contains(record.id())).map(StoredJobView::new),
-            live.stream().map(job -> new LiveJobView(job, clock)))
-        .sorted(Comparator.comparing(JobView::startedAt))
-        .toList();
+record StoredJobView(JobRecord row, StoredJob stored) implements JobView {
+  StoredJobView(JobRecord row, InboxStore store, HostClock clock) {
+    this(row, new StoredJob(store, clock, row.ref()));
   }
 
   @Override
   public String id() {
-    return record.id();
+    return row.ref().jobId();
+  }
+
+  @Override
+  public JobRef ref() {
+    return row.ref();
+  }
+
+  @Override
+  public Optional<String> user() {
+    return Optional.ofNullable(row.origin().user());
+  }
+
+  @Override
+  public Optional<String> callId() {
+    return Optional.ofNullable(row.origin().callId());
+  }
+
+  @Override
+  public JobState state() {
+    return row.state();
   }
 
   @Override
   public String tool() {
-    return record.tool();
+    return row.origin().tool();
   }
 
   @Override
   public String label() {
-    return record.label();
+    return row.display().label();
   }
 
   @Override
   public JobStatus status() {
-    return record.status();
+    return row.status();
   }
 
   @Override
   public OptionalInt exitCode() {
-    return record.exitCode();
+    return row.exitCode();
   }
 
   @Override
   public Instant startedAt() {
-    return record.startedAt();
+    return row.origin().startedAt();
   }
 
   @Override
   public Optional<Progress> progress() {
-    return new Checkpoint(record.checkpoint()).progress();
+    return Optional.ofNullable(row.display().progress());
   }
 
   @Override
   public boolean isInBackground() {
-    return true;
+    return row.display().inBackground();
   }
 
   @Override
   public Optional<String> otherHost() {
-    return status() == JobStatus.RUNNING ? Optional.of(record.host()) : Optional.empty();
+    return Optional.of(row.claim().host()).filter(host -> row.ending() == null && !row.claim().vacant());
   }
 
   @Override
   public Optional<Approval> approval() {
-    return Optional.empty();
+    return StoredJob.openQuestion(row, stored.clock()).map(asked -> new Approval(stored, asked));
   }
 
   @Override
-  public String output() {
-    return record.readOutput(OUTPUT_CHARS);
+  public String output(int maxChars) {
+    return StoredJob.output(row, maxChars);
   }
 
   @Override
   public CompletableFuture<?> follow(Consumer<String> receiver) {
-    return CompletableFuture.runAsync(() -> receiver.accept(output()), Runnable::run);
+    return stored.follow(requireNonNull(receiver), 30_000);
   }
 
   @Override
-  public boolean handOff() {
-    return status() == JobStatus.RUNNING;
+  public boolean handOff(String person) {
+    return stored.ask(Requests.handOff(person));
   }
 
   @Override
   public boolean stop(String person) {
-    return false;
+    return stored.ask(Requests.stop(person));
   }
 }

@@ -1,5 +1,7 @@
 package dev.simmer.host;
 
+import com.google.common.base.Throwables;
+
 /**
  * A wake failed for a reason that has nothing to do with its events, such as a provider's outage.
  * If a {@link WakeHandler} throws this, or anything that it caused, the host offers the events
@@ -18,5 +20,9 @@ public class TryLaterException extends RuntimeException {
   /** Creates a failure with its cause. */
   public TryLaterException(String message, Throwable cause) {
     super(message, cause);
+  }
+
+  static boolean isCauseOf(Throwable failure) {
+    return Throwables.getCausalChain(failure).stream().anyMatch(TryLaterException.class::isInstance);
   }
 }

@@ -3,16 +3,22 @@ package dev.simmer.host;
 import com.google.common.collect.Maps;
 import com.google.common.reflect.Reflection;
 import dev.simmer.host.inbox.InboxStore;
+import dev.simmer.host.inbox.JobRecord;
+import dev.simmer.host.inbox.MemoryStore;
 import dev.simmer.host.time.HostClock;
 import java.lang.reflect.InvocationTargetException;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /** A store in memory, each of whose methods a test can make fail or hang. */
 final class FaultyStore {
-  final InboxStore memory = InboxStore.inMemory();
+  private static final Set<String> NEED_NO_DATABASE = Set.of("hostName", "logDirectory", "files", "epoch", "close", "watch", "watchRecovery");
+
+private final HostClock clock;
+  final MemoryStore memory;
   final List<String> operations = new CopyOnWriteArrayList<>();
   final InboxStore store;
 
@@ -21,27 +27,45 @@ final class FaultyStore {
   private volatile boolean hanging;
 
   FaultyStore(HostClock clock) {
-    store =
-        Reflection.newProxy(
-            InboxStore.class,
-            (proxy, method, arguments) -> {
-              operations.add(method.getName());
-              if (hanging) {
-                clock.await(answering);
-              }
-              RuntimeException failure = failures.getOrDefault(method.getName(), failures.get("*"));
-              if (failure != null) {
-                throw failure;
-              }
-              try {
-                return method.invoke(memory, arguments);
-              } catch (InvocationTargetException e) {
-                throw e.getCause();
-              }
-            });
+    this(clock, new MemoryStore(clock));
   }
 
-  /** {@code *} stands for every method. */
+  FaultyStore(HostClock clock, MemoryStore memory) {
+    this.clock = clock;
+    this.memory = memory;
+    store = faulty(InboxStore.class, memory);
+  }
+
+  private <T> T faulty(Class<T> type, T real) {
+    return Reflection.newProxy(
+        type,
+        (proxy, method, arguments) -> {
+          boolean ending = arguments != null && arguments[0] instanceof JobRecord row && row.ending() != null;
+          String name = ending ? "ending" : method.getName();
+          if (!NEED_NO_DATABASE.contains(name)) {
+            disturb(name);
+          }
+          try {
+            Object result = method.invoke(real, arguments);
+            return result instanceof InboxStore.Hold hold ? faulty(InboxStore.Hold.class, hold) : result;
+          } catch (InvocationTargetException e) {
+            throw e.getCause();
+          }
+        });
+  }
+
+  private void disturb(String operation) throws InterruptedException {
+    operations.add(operation);
+    if (hanging) {
+      clock.await(answering);
+    }
+    RuntimeException failure = failures.getOrDefault(operation, failures.get("*"));
+    if (failure != null) {
+      throw failure;
+    }
+  }
+
+  /** {@code *} stands for every method, and {@code ending} for a write that ends a job. */
   void fail(RuntimeException failure, String... methods) {
     failures = Maps.toMap(List.of(methods), method -> failure);
   }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.collect.Iterables;
 import dev.simmer.host.inbox.Event;
 import dev.simmer.host.inbox.InboxStore;
+import dev.simmer.host.inbox.JobQuery;
 import dev.simmer.sdk.Job;
 import dev.simmer.sdk.Timing;
 import dev.simmer.sdk.Tool;
@@ -114,7 +115,7 @@ class ResumeTest {
     hosts.forEach(Host::close);
     rig.advance(0);
     assertThat(rig.clock.untilNextTimer()).isEmpty();
-    assertThat(store.runningJobs("s")).isEmpty();
+    assertThat(store.find(JobQuery.latest(1).unended())).isEmpty();
   }
 
   @Test
@@ -154,7 +155,7 @@ class ResumeTest {
     assertThat(steps)
         .containsExactly("start b7", "follow b7", "let go", "follow b7", "let go", "follow b7");
     assertThat(onlyEvent().id()).isEqualTo("build_1:ended");
-    assertThat(onlyEvent().text()).contains("passed", "What it printed there is missing");
+    assertThat(onlyEvent().text()).contains("passed", "Some of its output may be missing");
   }
 
   @Test
@@ -260,7 +261,7 @@ class ResumeTest {
   }
 
   @Test
-  void pendingApprovalComesBackAndOnlyTheNewQuestionCounts() {
+  void pendingApprovalComesBackAndTheFirstAnswerCounts() {
     startHost(2000, this::follow);
     rig.call("build", "name", "b7", "ask", true);
     rig.advance(300);
@@ -271,8 +272,8 @@ class ResumeTest {
     Approval second = asked.remove();
     assertThat(second.text()).isEqualTo(first.text());
     assertThat(second.jobId()).isEqualTo("build_1");
-    assertThat(first.approve("alice")).isFalse();
-    second.approve("alice");
+    assertThat(first.approve("alice")).isTrue();
+assertThat(second.refuse("bob", "")).isFalse();
     rig.advance(700);
 
     assertThat(steps).containsExactly("start b7", "follow b7");

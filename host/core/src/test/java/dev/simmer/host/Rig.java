@@ -159,7 +159,7 @@ final class Rig implements AfterEachCallback {
     assertThat(calls).allSatisfy(call -> assertThat(call.result()).isDone());
     assertThat(host.runningJobs()).isZero();
     assertThat(clock.untilNextTimer()).as("timers left").isEmpty();
-    assertThat(count("ending")).as("endings").isEqualTo(count("call"));
+    assertThat(count("ending") + count("hand-over")).as("endings").isEqualTo(count("call"));
   }
 
   private long count(String step) {
@@ -200,7 +200,12 @@ final class Rig implements AfterEachCallback {
           @Override
           public void onEnding(Outcome outcome) {
             heard.add("ending " + outcome.status().orElseThrow());
-          }
+}
+
+@Override
+public void onHandOver(Outcome outcome) {
+heard.add("hand-over " + outcome.jobId().orElseThrow());
+}
         });
     plugins.forEach(plugin -> plugin.register(registry));
   }

@@ -75,7 +75,7 @@ class ServingTest {
 
   @Test
   void mailThatIsNotOpenedIsOfferedAgainAfterAPause() {
-    store.append(Event.of("e", "s", "work_1", Event.JOB_COMPLETED, "done", Map.of()));
+    Rows.append(store, Event.of("e", "s", "work_1", Event.JOB_COMPLETED, "done", Map.of()));
     List<String> offers = new CopyOnWriteArrayList<>();
 
     rig.host()
@@ -114,7 +114,7 @@ class ServingTest {
     rig.advance(2);
 
     assertThat(closed).containsExactly("s");
-    assertThat(store.pending("s")).hasSize(1);
+    assertThat(Rows.pending(store)).hasSize(1);
   }
 
   @Test
@@ -135,7 +135,7 @@ class ServingTest {
     rig.advance(1);
     assertThat(drained).isCompletedWithValue(true);
     assertThat(rig.wakes).isEmpty();
-    assertThat(store.pending("s")).extracting(Event::id).containsExactly("work_1:ended");
+    assertThat(Rows.pending(store)).extracting(Event::id).containsExactly("work_1:ended");
   }
 
   @Test

@@ -4,7 +4,9 @@ import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.reflect.Reflection;
 import dev.simmer.host.inbox.Event;
+import dev.simmer.host.inbox.InboxStore;
 import dev.simmer.host.inbox.JobRecord;
 import dev.simmer.host.inbox.StoreException;
 import dev.simmer.sdk.JobStatus;
@@ -48,7 +50,7 @@ class StoreFaultsTest {
     open();
     rig.call("work", "seconds", 0, "background", true);
     faulty.hang();
-    faulty.memory.append(Event.of("x", "s", "work_9", Event.JOB_MATCHED, "", Map.of()));
+    Rows.append(faulty.memory, Event.of("x", "s", "work_9", Event.JOB_MATCHED, "", Map.of()));
 
     assertThat(rig.secondsUntilResult(rig.call("work", "seconds", 0))).isZero();
     assertThat(rig.session().takeEvents(Duration.ZERO).orElseThrow().events()).hasSize(1);
@@ -110,7 +112,7 @@ class StoreFaultsTest {
     Call call = rig.call("work", "seconds", 1.5);
     rig.advance(10);
     assertThat(call.wasHandedOff()).isFalse();
-    assertThat(faulty.memory.jobs("s"))
+    assertThat(Rows.in(faulty.memory))
         .extracting(JobRecord::status)
         .containsExactly(JobStatus.EXITED);
     assertThat(rig.wakes).isEmpty();
@@ -119,12 +121,7 @@ class StoreFaultsTest {
   static List<Arguments> brokenMethods() {
     List<Arguments> all = new ArrayList<>();
     for (String methods :
-        List.of(
-            "hostName",
-            "recordHandOff",
-            "recordEnding",
-            "acknowledge",
-            "reserveJobNumbers recordHandOff recordEnding append acknowledge")) {
+        List.of("write", "acknowledge", "reserveJobNumbers write append acknowledge")) {
       all.add(Arguments.of(methods, new StoreException("Refused.")));
       all.add(Arguments.of(methods, new IllegalStateException("a store's own fault, on purpose")));
     }
@@ -134,7 +131,7 @@ class StoreFaultsTest {
 
   @ParameterizedTest
   @MethodSource("brokenMethods")
-  void methodThatAlwaysThrowsLosesNoEndingAndIsNotRetriedForEver(
+  void methodThatAlwaysThrowsLosesNoEndingAndIsRetriedSeldom(
       String methods, RuntimeException failure) {
     faulty.fail(failure, methods.split(" "));
     Session session = open();
@@ -145,24 +142,64 @@ class StoreFaultsTest {
     rig.advance(120);
     assertThat(rig.events()).extracting(Event::jobId).hasSize(2).doesNotHaveDuplicates();
     assertThat(settled).isDone();
-    rig.advance(3600);
-    assertThat(rig.clock.untilNextTimer()).isEmpty();
-    assertThat(rig.events()).hasSize(2);
+    faulty.operations.clear();
+rig.advance(80);
+assertThat(faulty.operations).hasSizeLessThan(150);
+faulty.recover();
+rig.advance(10);
+assertThat(rig.clock.untilNextTimer()).isEmpty();
+assertThat(rig.events()).hasSize(2);
   }
 
   @Test
-  void endingThatWasDeliveredWhileItsWriteWasRefusedIsRecordedLaterWithoutAnEvent() {
+  void endingThatIsRefusedWhileManyHandOffsGoByIsStillTheOnlyOne() {
+    rig.set("limits.sessionJobs", 200);
     open();
-    faulty.fail(down, "recordEnding");
-    rig.call("work", "seconds", 5);
+    faulty.fail(down, "ending");
+    rig.call("work", "seconds", 1, "background", true, "after", "built");
+    rig.advance(1);
+    for (int i = 0; i < 120; i++) {
+      rig.call("work", "seconds", 5000, "background", true);
+    }
+    assertThat(Collections.frequency(faulty.operations, "ending")).as("tries").isEqualTo(1);
+    rig.advance(1000);
+    faulty.recover();
+    rig.advance(10);
+
+    assertThat(Rows.in(faulty.memory).get(0).status()).isEqualTo(JobStatus.EXITED);
+    assertThat(rig.events()).singleElement().extracting(Event::text).asString().contains("built");
+  }
+
+  @Test
+  void endingWhoseOutputTheStoreRefusesIsRecordedWithoutIt() {
+    rig.builder.store(
+        Reflection.newProxy(
+            InboxStore.class,
+            (proxy, method, arguments) -> {
+              if (method.getName().equals("write") && arguments[0].toString().contains("poison")) {
+                throw down;
+              }
+              return method.invoke(faulty.memory, arguments);
+            }));
+    rig.open(rig.host().newSession().id("s"));
+    rig.call("work", "seconds", 1, "background", true, "after", "poison");
+    rig.advance(60);
+
+    assertThat(Rows.in(faulty.memory)).extracting(JobRecord::status).containsExactly(JobStatus.EXITED);
+    assertThat(rig.events()).singleElement().extracting(Event::text).asString().contains("poison");
+  }
+
+  @Test
+  void endingOfASessionThatClosedInAnOutageIsWrittenAfterIt() {
+    Session session = open();
+    rig.call("work", "seconds", 500, "background", true);
+    faulty.fail(down, "*");
+    session.close();
     rig.advance(60);
     faulty.recover();
-    rig.advance(60);
-    assertThat(faulty.memory.jobs("s"))
-        .extracting(JobRecord::status)
-        .containsExactly(JobStatus.EXITED);
-    assertThat(faulty.memory.pending("s")).isEmpty();
-    assertThat(rig.events()).hasSize(1);
+    rig.advance(10);
+
+    assertThat(Rows.in(faulty.memory)).extracting(JobRecord::status).containsExactly(JobStatus.KILLED);
   }
 
   @Test
@@ -174,19 +211,19 @@ class StoreFaultsTest {
     rig.advance(3600);
     faulty.recover();
     rig.advance(10);
-    assertThat(faulty.memory.pending("s")).hasSize(1);
+    assertThat(Rows.pending(faulty.memory)).hasSize(1);
   }
 
   @Test
   void storeIsReadInPagesAndNeverWhole() {
     for (int i = 0; i < 250; i++) {
-      faulty.memory.append(Event.of("e" + i, "s", "work_9", Event.JOB_MATCHED, "", Map.of()));
+      Rows.append(faulty.memory, Event.of("e" + i, "s", "work_9", Event.JOB_MATCHED, "", Map.of()));
     }
     open();
     rig.jobs("list");
     rig.jobs("wait", "ids", "mistyped");
     assertThat(rig.events()).extracting(Event::id).hasSize(250).startsWith("e0").endsWith("e249");
-    assertThat(faulty.operations).contains("latestJobs", "job").doesNotContain("jobs");
+    assertThat(faulty.operations).contains("find", "job");
   }
 
   @Test
@@ -214,7 +251,7 @@ class StoreFaultsTest {
     // In turn, the hundredth would be asked only after a quarter of an hour.
     Awaitility.await()
         .atMost(ofMinutes(1))
-        .until(() -> Collections.frequency(faulty.operations, "recordEnding") == 100);
+        .until(() -> Collections.frequency(faulty.operations, "ending") == 100);
     faulty.recover();
     closed.get();
   }

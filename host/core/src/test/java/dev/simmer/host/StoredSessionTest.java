@@ -8,6 +8,7 @@ import com.google.common.reflect.Reflection;
 import dev.simmer.host.inbox.Event;
 import dev.simmer.host.inbox.InboxStore;
 import dev.simmer.host.inbox.JobRecord;
+import dev.simmer.host.inbox.MemoryStore;
 import dev.simmer.host.inbox.StoreException;
 import dev.simmer.host.internal.job.LogStream;
 import dev.simmer.host.internal.output.JobLog;
@@ -36,12 +37,12 @@ import org.junit.jupiter.api.io.TempDir;
 /** What the host does with a store; the stores themselves have a contract suite of their own. */
 class StoredSessionTest {
   @RegisterExtension final Rig rig = new Rig();
-  private final InboxStore memory = InboxStore.inMemory();
+  private final MemoryStore memory = InboxStore.inMemory();
   private final List<String> operations = new CopyOnWriteArrayList<>();
   private final CompletableFuture<Void> answering = new CompletableFuture<>();
   private volatile boolean hanging;
   private volatile boolean down;
-  private volatile boolean othersAreDead;
+  
 
   @BeforeEach
   void useAStoreThatCanFail() {
@@ -56,11 +57,6 @@ class StoredSessionTest {
                 throw new StoreException("The store is down.");
               }
               operations.add(method.getName());
-              if (othersAreDead && method.getName().equals("orphans")) {
-                return memory.jobs("s").stream()
-                    .filter(job -> job.status() == JobStatus.RUNNING)
-                    .toList();
-              }
               try {
                 return method.invoke(memory, arguments);
               } catch (InvocationTargetException e) {
@@ -89,7 +85,7 @@ class StoredSessionTest {
   @Test
   void handOffIsRecordedBeforeItsNoticeAndTheEndingBeforeTheWake() {
     List<JobStatus> recorded = new CopyOnWriteArrayList<>();
-    Runnable look = () -> recorded.add(memory.jobs("s").get(0).status());
+    Runnable look = () -> recorded.add(Rows.in(memory).get(0).status());
     open().onWake(batch -> look.run());
     CompletableFuture<Void> notice = rig.call("work", "seconds", 300).result().thenRun(look);
     rig.advance(300);
@@ -127,7 +123,7 @@ class StoredSessionTest {
     rig.advance(100);
 
     assertThat(rig.events()).hasSize(1);
-    assertThat(memory.pending("s")).isEmpty();
+    assertThat(Rows.pending(memory)).isEmpty();
   }
 
   @Test
@@ -159,29 +155,24 @@ class StoredSessionTest {
   }
 
   @Test
-  void jobOnAnotherHostSaysWhereItRunsAndIsOwed() throws Exception {
-    JobRecord remote =
-        JobRecord.builder("s", "work_7", "work")
-            .label("make")
-            .startedAt(Instant.now().minusSeconds(630))
-            .host("build-2")
-            .build();
-    memory.recordHandOff(remote);
+  void jobOnAnotherHostSaysWhereItRunsAndIsOwed() {
+    MemoryStore other = memory.anotherHost("build-2");
+    other.write(Rows.running("work_7", "make", "build-2", Instant.now().minusSeconds(630)), null);
     CompletableFuture<Void> settled = open().parts().waker.whenNothingOwed();
 
-    assertThat(rig.jobs("stop", "ids", "work_7").text()).contains("another host, build-2");
     assertThat(rig.jobs("list").text()).isEqualTo(Golden.text("list: on another host"));
     assertThat(settled).isNotDone();
-    memory.recordEnding(
-        remote.toBuilder().ending(JobStatus.KILLED, OptionalInt.empty(), "").build(), null);
+
+    other.write(Rows.ended("work_7", null, JobStatus.KILLED, OptionalInt.empty(), "", ""), null);
     rig.advance(0);
     assertThat(settled).isDone();
   }
 
   @Test
   void jobThatDiedWithItsHostIsReportedOnceAsLost() {
-    memory.recordHandOff(JobRecord.builder("s", "work_7", "work").label("make").build());
-    othersAreDead = true;
+    try (MemoryStore dead = memory.anotherHost("dead")) {
+ dead.write(Rows.running("work_7", "make", "dead", Instant.EPOCH), null);
+}
     open().close();
     open();
 
@@ -208,7 +199,7 @@ class StoredSessionTest {
     }
     rig.advance(0);
 
-    assertThat(memory.jobs("s"))
+    assertThat(Rows.in(memory))
         .extracting(JobRecord::status)
         .containsExactly(JobStatus.EXITED, JobStatus.KILLED);
     assertThat(rig.wakes).isEmpty();
@@ -253,7 +244,7 @@ class StoredSessionTest {
         rig.call("work", "seconds", 300)
             .result()
             .thenRun(session::close)
-            .thenApply(closed -> memory.jobs("s").get(0).status());
+            .thenApply(closed -> Rows.in(memory).get(0).status());
     rig.advance(270);
 
     assertThat(recorded.get()).isEqualTo(JobStatus.KILLED);
@@ -280,11 +271,7 @@ class StoredSessionTest {
 
   @Test
   void restoredJobWhoseLogIsGoneGivesItsRecordedOutput() {
-    memory.recordEnding(
-        JobRecord.builder("s", "work_7", "work")
-            .log(Path.of("target", "no-such-log"))
-            .ending(JobStatus.EXITED, OptionalInt.of(2), "broken")
-            .build(),
+    memory.write(Rows.ended("work_7", Path.of("target", "no-such-log"), JobStatus.EXITED, OptionalInt.of(2), "", "broken"),
         null);
     open();
 
@@ -314,18 +301,14 @@ class StoredSessionTest {
         LogDirectory.durable(logs, 1 << 20, 1 << 20).create("s", "x", Secrets.of(List.of()));
     new LogStream(log, Stream.OUT).print("counting\n");
     JobRecord record =
-        JobRecord.builder("s", "count_7", "count")
-            .log(log.persist().orElseThrow())
-            .ending(JobStatus.EXITED, OptionalInt.empty(), "cut")
-            .result(false, "42")
-            .build();
+        Rows.ended("count_7", log.persist().orElseThrow(), JobStatus.EXITED, OptionalInt.empty(), "42", "cut");
     log.finish();
-    memory.recordEnding(record, null);
+    memory.write(record, null);
     open();
 
     assertThat(rig.jobs("wait", "ids", "count_7").text())
         .isEqualTo(Golden.text("wait: restored job with its log"));
-    assertThat(record.readOutput(1000)).isEqualTo("counting\n42");
+    assertThat(rig.host().jobs().get(record.ref()).orElseThrow().output()).isEqualTo("counting\n42");
   }
 
   @Test
@@ -333,11 +316,8 @@ class StoredSessionTest {
     JobLog log =
         LogDirectory.durable(logs, 1 << 20, 1 << 20).create("s", "x", Secrets.of(List.of()));
     new LogStream(log, Stream.OUT).print("ready\n");
-    memory.recordEnding(
-        JobRecord.builder("s", "work_7", "work")
-            .log(log.persist().orElseThrow())
-            .ending(JobStatus.EXITED, OptionalInt.of(0), "")
-            .build(),
+    memory.write(
+        Rows.ended("work_7", log.persist().orElseThrow(), JobStatus.EXITED, OptionalInt.of(0), "", ""),
         null);
     log.finish();
     open();

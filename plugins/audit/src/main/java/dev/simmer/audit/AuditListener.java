@@ -64,6 +64,11 @@ final class AuditListener implements SessionListener {
     write("ending", outcome.call(), fields);
   }
 
+  @Override
+  public void onHandOver(Outcome outcome) {
+    write("hand_over", outcome.call(), progress(outcome));
+  }
+
   private static Map<String, Object> request(ToolCall call) {
     UnaryOperator<String> mask = call.context()::mask;
     Map<String, Object> fields = new LinkedHashMap<>();
@@ -76,6 +81,7 @@ final class AuditListener implements SessionListener {
     Map<String, Object> fields = new LinkedHashMap<>();
     outcome.jobId().ifPresent(id -> fields.put("job", id));
     fields.put("elapsedMs", outcome.elapsed().toMillis());
+    outcome.requestedBy().map(outcome.call().context()::mask).ifPresent(by -> fields.put("by", by));
     return fields;
   }
 

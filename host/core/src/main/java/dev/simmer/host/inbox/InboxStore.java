@@ -1,30 +1,32 @@
 package dev.simmer.host.inbox;
 
-import dev.simmer.sdk.JobStatus;
+import dev.simmer.host.time.HostClock;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps events until they are acknowledged, and the records of handed-off jobs. An instance stands
- * for one host: when it is closed or its process dies, its holds lapse and its running jobs become
- * {@linkplain #orphans orphans}.
+ * Keeps the jobs that outlive their calls, and events until they are acknowledged. An instance
+ * stands for one host. That host is <em>gone</em> once the instance is closed, or once the others
+ * have had no sign of life from it for too long.
  *
- * <p>Implementations are thread-safe. A write is durable when it returns, and safe to repeat: the
- * host retries whatever throws {@link StoreException}, not knowing whether it took effect. Writes
- * need no hold, since a job may end after its session has moved to another host. The host waits
- * three seconds at most for the write that comes before a notice; past that, the notice warns the
- * model. A write that keeps failing while reads succeed is tried again after later ones.
+ * <p>Two numbers fence off a host that has been replaced. Each {@linkplain #hold hold} of a session
+ * and each {@linkplain #claim claim} of a job raises an <em>epoch</em>, and the store refuses a
+ * write that comes with an older one. A failover can make a store give out one epoch twice, so a
+ * write with the present epoch must also come from the host that was given it.
  *
- * <p>A later release adds only default methods.
+ * <p>Implementations are thread-safe. Each write is atomic, durable when it returns, and safe to
+ * repeat: the host retries whatever throws {@link StoreException}, not knowing whether it took
+ * effect.
  */
 public interface InboxStore extends AutoCloseable {
   /** Returns a store that lasts as long as the object does. */
-  static InboxStore inMemory() {
-    return new MemoryStore();
+  static MemoryStore inMemory() {
+    return new MemoryStore(HostClock.system());
   }
 
   /** Returns a name by which a person can find this host, such as its machine and process id. */
@@ -33,156 +35,130 @@ public interface InboxStore extends AutoCloseable {
   /** Returns where job logs should be kept so that they outlive the host, if they should. */
   Optional<Path> logDirectory();
 
+  /** Returns the files and directories on this machine that hold the store and its logs. */
+  List<Path> files();
+
   /**
-   * Returns the files and directories on this machine that hold the store and its logs.
+   * Takes the session for this host alone, creating it if it is new, and raises its epoch. If a
+   * hold lapses in an outage or is lost in a failover, and nobody else has taken the session since,
+   * the store takes it again by itself.
    *
-   * @since 0.2.0
+   * @param onDisplaced is given the name of the other host, once, if one takes the session before
+   *     the hold is closed. It may be called on any thread, and returns at once
+   * @throws StoreException if a living host holds it, this one included; the message says which
    */
-  default List<Path> files() {
-    return logDirectory().stream().toList();
-  }
+  Hold hold(String sessionId, Consumer<String> onDisplaced);
 
   /**
-   * Takes the session for this host alone, creating it if it is new.
+   * Reserves {@code count} job numbers, and returns the first, which is at least {@code atLeast}.
+   * They were never given out before, even if a failover has lost the latest reservations.
+   */
+  long reserveJobNumbers(String sessionId, long atLeast, int count);
+
+  /**
+   * Writes a job's row, and appends {@code event}, if there is one, in the same transaction.
    *
-   * @throws StoreException if it is held already, here or elsewhere; the message says by whom
-   */
-  Hold hold(String sessionId, Holder holder);
-
-  /**
-   * Reserves {@code count} job numbers that were never given out, and returns the first, from 1.
-   */
-  long reserveJobNumbers(String sessionId, int count);
-
-  /** Records that a job of this host was handed off, unless it is recorded already. */
-  void recordHandOff(JobRecord job);
-
-  /**
-   * Records how a job ended and appends its event, if any, in one step. A job with no record gets
-   * one. A job that already has an ending keeps it, and the event is dropped.
-   */
-  void recordEnding(JobRecord job, @Nullable Event event);
-
-  /** Appends an event, unless it is there already. The host never uses an id twice. */
-  void append(Event event);
-
-  /** Returns the session's unacknowledged events, oldest first. */
-  List<Event> pending(String sessionId);
-
-  /**
-   * Returns the oldest {@code limit} unacknowledged events. The host reads only through this and
-   * the three methods like it below; override them so that a large session is not loaded whole.
+   * <p>The job is this host's to write if it has no row, if the row's epoch is older and the row
+   * has not ended, or if this host wrote or claimed the row at the same epoch. The row is then
+   * replaced, unless it has ended or has the same epoch and a later {@linkplain
+   * JobRecord.Claim#version() version}. Whether or not it is replaced, the event is appended,
+   * unless the session has ever had one with that id. The job's {@linkplain JobRecord#requests()
+   * requests} are never written here.
    *
-   * @since 0.2.0
+   * @return false if the job is not this host's, in which case nothing changes
    */
-  default List<Event> pending(String sessionId, int limit) {
-    return pending(sessionId).stream().limit(limit).toList();
-  }
-
-  /** Marks events as used, never to be pending again. Unknown ids are ignored. */
-  void acknowledge(String sessionId, Collection<String> eventIds);
-
-  /** Returns the session's records, in the order in which they were made. */
-  List<JobRecord> jobs(String sessionId);
+  boolean write(JobRecord job, @Nullable Event event);
 
   /**
-   * Returns one record.
+   * Makes a job this host's and raises its epoch by one, if it is still {@linkplain
+   * JobRecord.Claim#vacant() vacant} at the epoch of {@code job}. Its version starts again at 0.
    *
-   * @since 0.2.0
+   * @return the row as it now is, also if this host has already made that same claim; or nothing if
+   *     the job has ended or is another's
    */
-  default Optional<JobRecord> job(String sessionId, String jobId) {
-    return jobs(sessionId).stream().filter(job -> job.id().equals(jobId)).findFirst();
-  }
+  Optional<JobRecord> claim(JobRecord job);
 
   /**
-   * Returns the last {@code limit} records, in the order in which they were made.
+   * Adds a request to a job that has not ended, unless it has one with the same key.
    *
-   * @since 0.2.0
+   * @return the request that stands under that key, be it this one or an earlier one, and even if
+   *     the job has ended since; or nothing if there is none, because the job has ended or has no
+   *     row
    */
-  default List<JobRecord> latestJobs(String sessionId, int limit) {
-    List<JobRecord> all = jobs(sessionId);
-    return all.subList(Math.max(0, all.size() - limit), all.size());
-  }
+  Optional<JobRequest> request(JobRef job, JobRequest request);
+
+  /** Returns one row. */
+  Optional<JobRecord> job(JobRef job);
+
+  /** Returns the row that has this hash among its {@link JobRecord.Park#tokenHashes()}. */
+  Optional<JobRecord> jobWithToken(String tokenHash);
+
+  /** Returns the rows that match, those that were made last first. */
+  List<JobRecord> find(JobQuery query);
+
+  /** Returns the oldest {@code limit} unacknowledged events, oldest first. */
+  List<PendingEvent> pending(String sessionId, int limit);
 
   /**
-   * Returns the records that have no ending.
-   *
-   * @since 0.2.0
-   */
-  default List<JobRecord> runningJobs(String sessionId) {
-    return jobs(sessionId).stream().filter(job -> job.status() == JobStatus.RUNNING).toList();
-  }
-
-  /** Returns the session's jobs that are recorded as running, though their host is dead. */
-  List<JobRecord> orphans(String sessionId);
-
-  /**
-   * Replaces the record of a job that runs on this host, because its {@linkplain
-   * JobRecord#checkpoint() checkpoint} has changed. Does nothing if the job has ended or another
-   * host has adopted it. Jobs are resumed only if a store implements this method, {@link #adopt}
-   * and {@link #disown}, and says so in {@link #keepsCheckpoints}.
-   *
-   * @since 0.2.0
-   */
-  default void recordCheckpoint(JobRecord job) {}
-
-  /**
-   * Returns whether jobs can be resumed from this store.
-   *
-   * @since 0.2.0
-   */
-  default boolean keepsCheckpoints() {
-    return false;
-  }
-
-  /**
-   * Makes an orphan a job of this host, and replaces its record.
-   *
-   * @return whether the job is now this host's, which it is not if it has ended or its host is
-   *     alive
-   * @since 0.2.0
-   */
-  default boolean adopt(JobRecord job) {
-    return false;
-  }
-
-  /**
-   * Makes a running job of this host an orphan at once, replaces its record, and tells the
-   * session's holder.
-   *
-   * @since 0.2.0
-   */
-  default void disown(JobRecord job) {}
-
-  /**
-   * Calls {@code listener} with the id of each session that has pending events or orphans while no
-   * living host holds it, both now and later. The listener returns at once, and spurious calls are
-   * harmless.
+   * Calls {@code listener} when the session's events, rows or requests may have changed: after a
+   * write by any host, when one of its jobs has become vacant, and when the store is back from an
+   * outage. A host need not be told of its own {@link #write} if that neither has an event, ends
+   * the job nor vacates it. The listener returns at once, and spurious calls are harmless.
    *
    * @return what stops the calls
-   * @since 0.2.0
    */
-  default Runnable watchMail(Consumer<String> listener) {
-    throw new UnsupportedOperationException("This store cannot tell which sessions have mail");
-  }
+  Runnable watch(String sessionId, Runnable listener);
+
+  /**
+   * Calls {@code listener} with the id of each session that no living host holds and that has
+   * <em>mail</em>, both now and later. Mail is an event that is not {@linkplain
+   * PendingEvent#isSetAside() set aside}, or a job that {@linkplain JobRecord#needsHostAt needs a
+   * host}. The listener returns at once, and spurious calls are harmless.
+   *
+   * @return what stops the calls
+   */
+  Runnable watchMail(Consumer<String> listener);
+
+  /**
+   * Calls {@code listener} when the store answers again after an outage, which may have lost its
+   * last writes. The host then repeats them. The listener returns at once.
+   *
+   * @return what stops the calls
+   */
+  Runnable watchRecovery(Runnable listener);
+
+  /** Returns up to {@code limit} of the named counters that the hosts share. */
+  Map<String, Long> counters(int limit);
+
+  /**
+   * Adds to counters, and deletes those that fall to zero or less. This is the one write that is
+   * not safe to repeat.
+   */
+  void addToCounters(Map<String, Long> deltas);
 
   /** Releases every hold and all resources. The host that uses the store must be closed first. */
   @Override
   void close();
 
-  /** A host's claim on a session. */
+  /**
+   * One host's hold of a session. Its writes do nothing once there has been a later hold, and only
+   * then, so they still work after {@link #close()}.
+   */
   interface Hold extends AutoCloseable {
+    /** Returns the number of this hold, which is higher than that of any earlier one. */
+    long epoch();
+
+    /** Appends an event, unless the session has ever had one with that id. */
+    void append(Event event);
+
+    /** Marks events as used, never to be pending again. Unknown ids are ignored. */
+    void acknowledge(Collection<String> eventIds);
+
+    /** Raises the count of an event's failed wakes to {@code failures}, unless it is higher. */
+    void recordFailures(String eventId, int failures);
+
     /** Lets another host take the session. Safe to repeat; does not throw. */
     @Override
     void close();
-  }
-
-  /** Hears from the store while it holds a session. Called on any thread; returns at once. */
-  interface Holder {
-    /** There may be new events, endings or orphans. Spurious calls are harmless. */
-    void changed();
-
-    /** The hold lapsed, in an outage for example, and another host has taken the session. */
-    void displaced();
   }
 }

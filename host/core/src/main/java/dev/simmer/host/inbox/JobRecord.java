@@ -1,277 +1,167 @@
 package dev.simmer.host.inbox;
 
-import com.google.common.collect.ImmutableSortedMap;
-import dev.simmer.host.internal.output.LogDirectory;
-import dev.simmer.host.internal.output.View;
 import dev.simmer.sdk.JobStatus;
+import dev.simmer.sdk.Progress;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What a store keeps of a job that was handed off. Immutable. */
-public final class JobRecord {
-  private final String sessionId;
-  private final String id;
-  private final String tool;
-  private final String label;
-  private final String endingType;
-  private final String host;
-  private final Instant startedAt;
-  private final @Nullable Path log;
-  private final JobStatus status;
-  private final OptionalInt exitCode;
-  private final String endingText;
-  private final boolean failed;
-  private final String resultText;
-  private final Map<String, String> checkpoint;
+/**
+ * A job's row in a store. A store gives back what it was given, with times to the millisecond.
+ *
+ * @param question what a person is asked; null unless the job awaits approval
+ * @param ending null unless the job has ended
+ * @param requests what has been asked of the job, oldest first. A store fills this in when it reads
+ *     a job that has not ended
+ */
+public record JobRecord(
+    JobRef ref,
+    JobState state,
+    Origin origin,
+    Claim claim,
+    Display display,
+    Continuation continuation,
+    Park park,
+    @Nullable Question question,
+    @Nullable Ending ending,
+    List<JobRequest> requests) {
 
-  private JobRecord(Builder builder) {
-    sessionId = builder.sessionId;
-    id = builder.id;
-    tool = builder.tool;
-    label = builder.label;
-    endingType = builder.endingType;
-    host = builder.host;
-    startedAt = builder.startedAt;
-    log = builder.log;
-    status = builder.status;
-    exitCode = builder.exitCode;
-    endingText = builder.endingText;
-    failed = builder.failed;
-    resultText = builder.resultText;
-    checkpoint = builder.checkpoint;
+  /**
+   * What never changes about a job.
+   *
+   * @param endingType the type of the event that announces its ending
+   * @param callId the id that the model's provider gave its call
+   */
+  public record Origin(
+      String tool,
+      String endingType,
+      Instant startedAt,
+      @Nullable String user,
+      @Nullable String callId) {}
+
+  /**
+   * Whose the job is.
+   *
+   * @param epoch 1 for the host that started the job, and one more for each later claim
+   * @param version raised by that host for each change, so that a late write replaces no later one
+   * @param host the {@linkplain InboxStore#hostName() name} of the host that has it, or last did
+   * @param vacant in a write, that the host lets go of the job. In a read, that the job has not
+   *     ended, and that its host has let go or is gone
+   */
+  public record Claim(long epoch, long version, String host, boolean vacant) {}
+
+  /**
+   * What any host shows of the job.
+   *
+   * @param label one short line that says what the job is
+   * @param log where its log is on its host's machine, if it was kept
+   * @param outputTail the end of its output, cleaned and masked
+   * @param outputChars how long that text would be if nothing had been dropped from its start
+   */
+  public record Display(
+      String label,
+      boolean inBackground,
+      boolean waitingForInput,
+      @Nullable Progress progress,
+      @Nullable Path log,
+      String outputTail,
+      long outputChars) {}
+
+  /**
+   * What another host needs to carry on with the work.
+   *
+   * @param checkpoint what the tool saved for its resumer, or null if it has saved nothing
+   * @param killAt when the timeout runs out
+   * @param timeout how long the work was given in all
+   * @param silenceLimit how long it may print nothing
+   */
+  public record Continuation(
+      @Nullable Map<String, String> checkpoint,
+      @Nullable Instant killAt,
+      @Nullable Duration timeout,
+      @Nullable Duration silenceLimit,
+      List<Watch> watches) {
+    /** That of a job that has saved nothing, has no limits and is not watched. */
+    public static final Continuation NONE = new Continuation(null, null, null, null, List.of());
   }
 
-  /** Starts the record of a running job. */
-  public static Builder builder(String sessionId, String id, String tool) {
-    return new Builder(sessionId, id, tool);
+  /**
+   * A watch of one or more jobs, each of which carries it.
+   *
+   * @param all whether every one of the jobs must print the pattern
+   */
+  public record Watch(String id, String pattern, boolean all) {}
+
+  /**
+   * What a job that holds no thread waits for.
+   *
+   * @param tokenHashes the hashes of all the tokens that the job has given out
+   * @param until when a parked job's tool wants to look again
+   * @param dueAt the first moment at which a host must act, be it {@code until}, a timeout or the
+   *     end of a wait for approval; null if there is none, or the job is running or has ended
+   * @param requestsHandled how many of the job's requests need nothing more of any host
+   */
+  public record Park(
+      Set<String> tokenHashes,
+      @Nullable Instant until,
+      @Nullable Instant dueAt,
+      int requestsHandled) {
+    /** That of a job that has never waited or been asked anything. */
+    public static final Park NONE = new Park(Set.of(), null, null, 0);
   }
 
-  /** Starts a changed copy. */
-  public Builder toBuilder() {
-    return builder(sessionId, id, tool)
-        .label(label)
-        .endingType(endingType)
-        .host(host)
-        .startedAt(startedAt)
-        .log(log)
-        .ending(status, exitCode, endingText)
-        .result(failed, resultText)
-        .checkpoint(checkpoint);
+  /**
+   * A call that a person must approve. Its texts are masked.
+   *
+   * @param reason why the hooks ask
+   * @param call the tool's name and its arguments, on one line; or empty if the arguments are still
+   *     the model's own, which the next host's hooks must rewrite before anybody can be asked
+   * @param arguments the arguments as JSON, for the next host; null if they hold a secret
+   */
+  public record Question(
+      String reason, String call, @Nullable String arguments, Instant expiresAt) {
+    /** Returns all that the person must be shown. */
+    public String text() {
+      return reason + "\n" + call;
+    }
   }
 
-  /** Returns the session that owns the job. */
-  public String sessionId() {
-    return sessionId;
+  /**
+   * How a job ended.
+   *
+   * @param failed whether its tool failed. A command's non-zero exit is no such failure
+   * @param resultText what its tool returned, or why it failed. The log lacks this
+   * @param output its final output and the result, bounded as a result is
+   */
+  public record Ending(
+      JobStatus status, OptionalInt exitCode, boolean failed, String resultText, String output) {}
+
+  /** Returns whether the job is vacant, and has work to resume, a new request or is due. */
+  public boolean needsHostAt(Instant now) {
+    return claim.vacant()
+        && (state == JobState.RUNNING
+            || requests.size() > park.requestsHandled()
+            || (park.dueAt() != null && !park.dueAt().isAfter(now)));
   }
 
-  /** Returns the job's id. */
-  public String id() {
-    return id;
-  }
-
-  /** Returns the tool that started it. */
-  public String tool() {
-    return tool;
-  }
-
-  /** Returns one short line that says what the job is. */
-  public String label() {
-    return label;
-  }
-
-  /** Returns the type of the event that announces its ending. */
-  public String endingType() {
-    return endingType;
-  }
-
-  /** Returns the {@linkplain InboxStore#hostName() name} of the host that runs it, or last did. */
-  public String host() {
-    return host;
-  }
-
-  /** Returns when it started, to the millisecond. */
-  public Instant startedAt() {
-    return startedAt;
-  }
-
-  /** Returns where its log is on that host's machine, if it was kept. */
-  public Optional<Path> log() {
-    return Optional.ofNullable(log);
-  }
-
-  /** Returns its status as last recorded. */
+  /** Returns the job's status as a model knows it. */
   public JobStatus status() {
-    return status;
+    return ending == null ? JobStatus.RUNNING : ending.status();
   }
 
   /** Returns its exit code, if it was a process and has ended. */
   public OptionalInt exitCode() {
-    return exitCode;
+    return ending == null ? OptionalInt.empty() : ending.exitCode();
   }
 
-  /** Returns its final output, bounded as a result is; empty while it runs. */
-  public String endingText() {
-    return endingText;
-  }
-
-  /** Returns whether its tool failed. A command's non-zero exit is no such failure. */
-  public boolean failed() {
-    return failed;
-  }
-
-  /**
-   * Returns what its tool returned, or why it failed. The log lacks this; the ending text has it.
-   */
-  public String resultText() {
-    return resultText;
-  }
-
-  /**
-   * Returns what another host needs to show or resume the job while it runs. A store keeps the
-   * names and values as they are, without reading them.
-   *
-   * @since 0.2.0
-   */
-  public Map<String, String> checkpoint() {
-    return checkpoint;
-  }
-
-  /**
-   * Returns its output so far, cleaned: from its log if that is on this machine, cut to head and
-   * tail past {@code maxChars}, or else the {@link #endingText()}.
-   */
-  public String readOutput(int maxChars) {
-    View view = new View(maxChars, null, offset -> "The log is in " + log + ".");
-    return log()
-        .flatMap(LogDirectory::restore)
-        .map(restored -> restored.readAll(view, status != JobStatus.RUNNING))
-        .map(
-            read -> read.stdout() + (read.stderr().isEmpty() ? "" : "\n[stderr]\n" + read.stderr()))
-        .filter(output -> !output.isEmpty())
-        .map(output -> resultText.isEmpty() ? output : output.stripTrailing() + "\n" + resultText)
-        .orElse(endingText);
-  }
-
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return other instanceof JobRecord that && fields().equals(that.fields());
-  }
-
-  @Override
-  public int hashCode() {
-    return Objects.hash(sessionId, id);
-  }
-
-  @Override
-  public String toString() {
-    return fields().toString();
-  }
-
-  private List<Object> fields() {
-    return List.of(
-        sessionId,
-        id,
-        tool,
-        label,
-        endingType,
-        host,
-        startedAt,
-        log(),
-        status,
-        exitCode,
-        endingText,
-        failed,
-        resultText,
-        checkpoint);
-  }
-
-  /** Builds a {@link JobRecord}; each method sets the value of the same name. Not thread-safe. */
-  public static final class Builder {
-    private final String sessionId;
-    private final String id;
-    private final String tool;
-    private String label = "";
-    private String endingType = Event.JOB_COMPLETED;
-    private String host = "";
-    private Instant startedAt = Instant.EPOCH;
-    private @Nullable Path log;
-    private JobStatus status = JobStatus.RUNNING;
-    private OptionalInt exitCode = OptionalInt.empty();
-    private String endingText = "";
-    private boolean failed;
-    private String resultText = "";
-    private Map<String, String> checkpoint = Map.of();
-
-    private Builder(String sessionId, String id, String tool) {
-      this.sessionId = sessionId;
-      this.id = id;
-      this.tool = tool;
-    }
-
-    /** Sets the label. */
-    public Builder label(String label) {
-      this.label = label;
-      return this;
-    }
-
-    /** Sets the type of the ending's event. */
-    public Builder endingType(String endingType) {
-      this.endingType = endingType;
-      return this;
-    }
-
-    /** Sets the name of the host. */
-    public Builder host(String host) {
-      this.host = host;
-      return this;
-    }
-
-    /** Sets the time of the start. */
-    public Builder startedAt(Instant startedAt) {
-      this.startedAt = Instant.ofEpochMilli(startedAt.toEpochMilli());
-      return this;
-    }
-
-    /** Sets where the log is. */
-    public Builder log(@Nullable Path log) {
-      this.log = log;
-      return this;
-    }
-
-    /** Sets how the job ended. */
-    public Builder ending(JobStatus status, OptionalInt exitCode, String endingText) {
-      this.status = status;
-      this.exitCode = exitCode;
-      this.endingText = endingText;
-      return this;
-    }
-
-    /** Sets whether the tool failed, and what it returned. */
-    public Builder result(boolean failed, String resultText) {
-      this.failed = failed;
-      this.resultText = resultText;
-      return this;
-    }
-
-    /**
-     * Sets the checkpoint.
-     *
-     * @since 0.2.0
-     */
-    public Builder checkpoint(Map<String, String> checkpoint) {
-      this.checkpoint = ImmutableSortedMap.copyOf(checkpoint);
-      return this;
-    }
-
-    /** Returns the record. */
-    public JobRecord build() {
-      return new JobRecord(this);
-    }
+  /** Returns a copy with what a store keeps beside the fields that the job's host writes. */
+  public JobRecord with(Claim newClaim, List<JobRequest> newRequests) {
+    return new JobRecord(
+        ref, state, origin, newClaim, display, continuation, park, question, ending, newRequests);
   }
 }

@@ -1,8 +1,10 @@
 package dev.simmer.host.time;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
@@ -70,6 +72,18 @@ public interface HostClock extends Executor {
       }
     }
     return signal.isDone();
+  }
+
+  /**
+   * Waits in real time and through interrupts, as closing must: it has to end even if nobody
+   * advances a manual clock.
+   *
+   * @since 0.3.0
+   */
+  default void awaitInRealTime(CompletableFuture<?> signal, Duration limit) {
+    CountDownLatch done = new CountDownLatch(1);
+    var unused = signal.whenComplete((value, failure) -> done.countDown());
+    var unusedInTime = Uninterruptibles.awaitUninterruptibly(done, limit);
   }
 
   /** A task that is waiting for its time. */

@@ -65,7 +65,7 @@ final class KeepWarm {
   private boolean refreshing;
 
   @GuardedBy("this")
-  private boolean closed;
+  private boolean paused;
 
   /** A refresh that has reached its deadline. */
   private record Due(CacheClock.Window window, Callable<TokenCounts> refresher, Quote quote) {}
@@ -110,7 +110,7 @@ final class KeepWarm {
   Token callWaiting(TrackedJob job, boolean bounded) {
     // A brief call only waits for other jobs, and must not earn refreshes on their behalf.
     return await(
-        List.of(job), bounded || !job.listed ? Wait.UNTIL_THE_DEADLINE : Wait.UNTIL_IT_ENDS);
+        List.of(job), bounded || !job.isListed() ? Wait.UNTIL_THE_DEADLINE : Wait.UNTIL_IT_ENDS);
   }
 
   /** Notes that the agent waits to be woken by these jobs, until the token is closed. */
@@ -118,8 +118,8 @@ final class KeepWarm {
     return await(jobs, Wait.IN_THE_BACKGROUND);
   }
 
-  synchronized void close() {
-    closed = true;
+  synchronized void setPaused(boolean isPaused) {
+    paused = isPaused;
     reconsider();
   }
 
@@ -148,7 +148,7 @@ final class KeepWarm {
   /** Returns when to ask the policy, unless a rule that no policy overrides forbids a refresh. */
   @GuardedBy("this")
   private Optional<CacheClock.Window> nextWindow() {
-    if (refresher == null || closed || givenUp || refreshing || !requests.isZero()) {
+    if (refresher == null || paused || givenUp || refreshing || !requests.isZero()) {
       return Optional.empty();
     }
     return streak < terms.maxRefreshesInARow()

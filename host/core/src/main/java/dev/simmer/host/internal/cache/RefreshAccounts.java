@@ -123,8 +123,8 @@ final class RefreshAccounts {
   private AwaitedJob describe(TrackedJob job, double missCost) {
     return new RefreshQuery.Awaited(
         job,
-        job.activity.isServer(),
-        job.activity.expectedEnd().map(end -> Times.until(clock, end)),
+        job.activity().isServer(),
+        job.activity().expectedEnd().map(end -> Times.until(clock, end)),
         spending.getOrDefault(job, Spending.NONE).comparedWith(missCost));
   }
 }

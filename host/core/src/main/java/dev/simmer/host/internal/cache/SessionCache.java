@@ -90,9 +90,9 @@ public final class SessionCache implements CacheView {
     keepWarm.use(refresher, maxOutputTokens);
   }
 
-  /** Sends no refresh from now on. */
-  public void close() {
-    keepWarm.close();
+  /** Sends no refresh while this host does not hold the session. */
+  public void setHeld(boolean held) {
+    keepWarm.setPaused(!held);
   }
 
   /** Forgets the cached prompt, which no request will read again. */

@@ -82,10 +82,10 @@ public final class Admission {
   }
 
   /** Takes a call that was waiting for approval on another host through this host's checks. */
-  RunningCall askAgain(Toolbox toolbox, JobRecord orphan, String argumentsJson) {
+  RunningCall askAgain(Toolbox toolbox, JobRecord claimed, String argumentsJson) {
     CallRequest request =
-        CallRequest.unattended(orphan.tool(), () -> ArgumentBinder.parse(argumentsJson));
-    return new Attempt(toolbox, request, Optional.of(orphan)).admit();
+        CallRequest.unattended(claimed.origin(), () -> ArgumentBinder.parse(argumentsJson));
+    return new Attempt(toolbox, request, Optional.of(claimed)).admit();
   }
 
   /** One call on its way in. A refusal reports the arguments as far as they were read. */
@@ -130,8 +130,9 @@ public final class Admission {
       List<ToolHook> hooks = toolbox.generation().hooks();
       call = call.with(spec, tool.binder().normalize(request.arguments().get()));
       checkSize();
-      Map<String, Object> modelsOwn = call.arguments();
-      for (ToolHook hook : hooks) {
+      // A person may have approved these very arguments, so they are not rewritten again.
+      boolean wasShown = earlierQuestion().filter(asked -> !asked.call().isEmpty()).isPresent();
+      for (ToolHook hook : wasShown ? List.<ToolHook>of() : hooks) {
         Map<String, Object> rewritten = ContextLoader.call(hook, () -> hook.rewrite(call));
         if (!rewritten.equals(call.arguments())) {
           call = call.with(spec, tool.binder().normalize(rewritten));
@@ -150,7 +151,7 @@ public final class Admission {
               : waits.of(arrival, untilDeadline, toolbox, spec, timing, context);
       TrackedJob job =
           resumed
-              .map(orphan -> recipients.jobs().readmit(orphan, toolbox.secrets()))
+              .map(claimed -> recipients.jobs().readmit(claimed, toolbox.secrets()))
               .orElseGet(() -> recipients.jobs().admit(call, timing.isBrief(), toolbox.secrets()));
       command.ifPresent(key -> rememberDuration(key, job));
       CallPlan plan =
@@ -161,7 +162,7 @@ public final class Admission {
               timing,
               wait,
               command.flatMap(pastDurations::of),
-              question.map(reason -> approval(job, reason, modelsOwn)),
+              question.map(reason -> approval(job, reason)),
               resumed);
       return new RunningCall(
           new CallResults(plan, job, toolboxes.sanitizer(toolbox, call), clock),
@@ -178,13 +179,16 @@ public final class Admission {
       // A call that once needed approval never runs without it, even if the rules have changed.
       Optional<String> question =
           reasons.isEmpty()
-              ? resumed.map(orphan -> "This call was waiting for approval on another host.")
+              ? earlierQuestion().map(JobRecord.Question::reason)
               : Optional.of(String.join("\n", reasons));
-      if (question.isPresent() && asker().isEmpty()) {
+      if (question.isEmpty() || resumed.isPresent()) {
+        return question;
+      } else if (asker().isEmpty()) {
         throw new ToolException(
             "Nothing was run. It needs a person's approval, and there is nobody to ask. "
                 + question.get());
       }
+      recipients.jobs().checkRoomToWait();
       return question;
     }
 
@@ -192,28 +196,27 @@ public final class Admission {
       return request.asker().or(sessionAsker);
     }
 
-    private ApprovalWait approval(TrackedJob job, String reason, Map<String, Object> modelsOwn) {
-      Instant now = clock.instant();
+    private Optional<JobRecord.Question> earlierQuestion() {
+      return resumed.map(JobRecord::question);
+    }
+
+    private ApprovalWait approval(TrackedJob job, String reason) {
       Instant expiry =
-          job.checkpoint
-              .approvalExpiresAt()
-              .orElse(now.plus(toolboxes.settings().approvalTimeout()));
-      String json = ArgumentBinder.write(modelsOwn);
-      // A secret is never stored, so a call that holds one cannot move to another host.
-      if (toolbox.secrets().mask(json).equals(json)) {
-        job.checkpoint.awaitApproval(json, expiry);
-      }
+          earlierQuestion()
+              .map(JobRecord.Question::expiresAt)
+              .orElse(clock.instant().plus(toolboxes.settings().approvalTimeout()));
       Question question =
-          Question.of(job.id(), call, reason, ArgumentBinder.write(call.arguments()));
-      return new ApprovalWait(question, asker().orElseThrow(), Duration.between(now, expiry));
+          Question.of(job, call, reason, ArgumentBinder.write(call.arguments()), expiry);
+      job.ask(question);
+      return new ApprovalWait(question, asker());
     }
 
     private void rememberDuration(HashCode command, TrackedJob job) {
       Tasks.after(
-          job.ending,
+          job.whenEnded(),
           ending -> {
             if (ending.status() == JobStatus.EXITED) {
-              job.activity.timeAtWork().ifPresent(took -> pastDurations.remember(command, took));
+              job.activity().timeAtWork().ifPresent(took -> pastDurations.remember(command, took));
             }
           });
     }
@@ -243,7 +246,7 @@ public final class Admission {
               .sanitizer(toolbox, call)
               .prepare(ToolResult.error(reason).withDetail("refused", true));
       HostCall.Outcome outcome =
-          new HostCall.Outcome(call, refusal, Optional.empty(), Optional.empty(), Duration.ZERO);
+          new HostCall.Outcome(call, refusal, Optional.empty(), Optional.empty(), Optional.empty(), Duration.ZERO);
       toolbox.tellListeners(listener -> listener.onRefusal(outcome));
       CompletableFuture<ToolResult> result = CompletableFuture.completedFuture(refusal);
       return new StartedCall(

@@ -1,6 +1,7 @@
 package dev.simmer.host.internal.call;
 
 import dev.simmer.host.internal.concurrent.Tasks;
+import dev.simmer.host.internal.delivery.StoreQueue;
 import dev.simmer.host.internal.job.Question;
 import dev.simmer.host.internal.job.Question.Answer;
 import dev.simmer.host.internal.job.TrackedJob;
@@ -8,7 +9,6 @@ import dev.simmer.host.internal.toolbox.Toolbox;
 import dev.simmer.host.time.HostClock;
 import dev.simmer.sdk.SessionListener;
 import dev.simmer.sdk.ToolCall;
-import dev.simmer.sdk.ToolResult;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -16,63 +16,58 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The first phase of a job that a person must approve.
+ * The first phase of a job that a person must approve. It holds no thread.
  *
- * @param asker shows the question to a person
- * @param timeout how long the person has to answer
+ * @param asker shows the question to a person; a job from another host may have none, since it can
+ *     be answered through the store
  */
-record ApprovalWait(Question question, Consumer<Question> asker, Duration timeout) {
+record ApprovalWait(Question question, Optional<Consumer<Question>> asker) {
   private static final Logger LOG = LoggerFactory.getLogger(ApprovalWait.class);
 
   private record Decision(
       ToolCall call, String jobId, boolean approved, Optional<String> decidedBy, String reason)
       implements SessionListener.Decision {}
 
-  /** Makes the question the job's, and closes it when the time runs out or the job ends. */
-  void open(TrackedJob job, HostClock clock) {
-    job.activity.ask(question);
+  /**
+   * Stores the question and asks it. The first answer, the expiry or a stop ends the wait, and
+   * {@code onAnswer} then runs on a worker.
+   */
+  void open(HostClock clock, Consumer<Answer> onAnswer) {
+    TrackedJob job = question.job();
     job.at(
-        clock.now().plus(timeout),
+        clock.now().plus(Duration.between(clock.instant(), question.asked().expiresAt())),
         () -> close("Nobody approved it in time (approval.timeoutSeconds)."));
-    Tasks.after(job.ending, ending -> withdraw());
+    Tasks.after(job.whenStopWanted(), stop -> close("The wait for approval was cut short."));
+    // The row comes first, so that a person who has seen the question can answer it on any host.
+    Tasks.afterAtMost(
+        clock,
+        job.row().save().tried(),
+        StoreQueue.PATIENCE,
+        () -> Tasks.startWhenPossible(clock, this::ask));
+    Tasks.after(
+        question.answer(), answer -> Tasks.startUrgently(clock, () -> onAnswer.accept(answer)));
   }
 
-  /** Asks, waits and tells the listeners. Returns the call's result, unless it may run. */
-  Optional<ToolResult> awaitRefusal(HostClock clock, Toolbox toolbox) {
-    Tasks.startWhenPossible(clock, this::ask);
-    try {
-      clock.await(question.answer());
-    } catch (InterruptedException stopped) {
-      withdraw();
-    }
-    Answer answer = question.answer().join();
+  void tellListeners(Toolbox toolbox, ToolCall call, Answer answer) {
     Decision decision =
         new Decision(
-            question.call(),
-            question.jobId(),
+            call,
+            question.job().id(),
             answer.approved(),
             answer.decidedBy(),
             toolbox.secrets().mask(answer.reason()));
     toolbox.tellListeners(listener -> listener.onDecision(decision));
-    return answer.approved()
-        ? Optional.empty()
-        : Optional.of(
-            ToolResult.error("Nothing was run. " + answer.reason()).withDetail("refused", true));
   }
 
   private void ask() {
     try {
       if (!question.answer().isDone()) {
-        asker.accept(question);
+        asker.ifPresent(person -> person.accept(question));
       }
     } catch (Throwable e) {
-      LOG.warn("Could not ask for the approval of {}: {}", question.jobId(), e.toString());
+      LOG.warn("Could not ask for the approval of {}: {}", question.job().id(), e.toString());
       close("It needs a person's approval, and nobody could be asked.");
     }
-  }
-
-  private void withdraw() {
-    close("The wait for approval was cut short.");
   }
 
   private void close(String reason) {

@@ -1,7 +1,10 @@
 package dev.simmer.host.internal.call;
 
+import dev.simmer.host.inbox.JobRecord;
 import dev.simmer.host.internal.job.Question;
+import dev.simmer.host.internal.toolbox.Attributes;
 import dev.simmer.host.internal.toolbox.Caller;
+import dev.simmer.sdk.Attribute;
 import dev.simmer.sdk.Progress;
 import java.util.Map;
 import java.util.Optional;
@@ -23,8 +26,10 @@ public record CallRequest(
     Optional<Consumer<Question>> asker,
     Consumer<Progress> onProgress) {
   /** Returns the request of a job that is resumed, for which no caller waits. */
-  static CallRequest unattended(String tool, Supplier<Map<String, ?>> arguments) {
-    return new CallRequest(
-        tool, arguments, Caller.UNKNOWN, false, Optional.empty(), progress -> {});
+  static CallRequest unattended(JobRecord.Origin origin, Supplier<Map<String, ?>> arguments) {
+    Attributes attributes =
+        origin.user() == null ? Attributes.NONE : Attributes.NONE.with(Attribute.USER, origin.user());
+    Caller caller = new Caller(Optional.ofNullable(origin.callId()), attributes);
+    return new CallRequest(origin.tool(), arguments, caller, false, Optional.empty(), progress -> {});
   }
 }

@@ -24,17 +24,17 @@ import org.slf4j.LoggerFactory;
 record CallResults(CallPlan plan, TrackedJob job, ResultSanitizer sanitizer, HostClock clock) {
   private static final Logger LOG = LoggerFactory.getLogger(CallResults.class);
 
-  ToolResult notice(JobSnapshot snapshot, boolean recorded) {
+  ToolResult notice(JobSnapshot snapshot, boolean recorded, String person) {
     String text =
         Notice.of(
             snapshot,
             sanitizer.toolbox(),
             elapsed(),
             plan,
-            job.activity.openQuestion().isPresent(),
+            job.isWaitingForApproval(),
             recorded);
     ToolResult notice = ToolResult.of(text).withDetails(details(snapshot, ToolResult.of("")));
-    return announce(notice, JobStatus.RUNNING, SessionListener::onHandOff);
+    return announce(notice, JobStatus.RUNNING, person, SessionListener::onHandOff);
   }
 
   ToolResult ending(JobSnapshot snapshot, ToolResult returned) {
@@ -46,14 +46,15 @@ record CallResults(CallPlan plan, TrackedJob job, ResultSanitizer sanitizer, Hos
     }
     return announce(
         raw.withDetails(details(snapshot, returned)).withAttachments(returned.attachments()),
-        snapshot.status(),
-        SessionListener::onEnding);
+        job.isLeft() ? JobStatus.RUNNING : snapshot.status(),
+        job.stoppedBy(),
+        job.isLeft() ? SessionListener::onHandOver : SessionListener::onEnding);
   }
 
   /** Returns the job's details, and then those that its tool returned under other names. */
   Map<String, Object> details(JobSnapshot snapshot, ToolResult returned) {
     Map<String, Object> details = new LinkedHashMap<>();
-    if (job.listed) {
+    if (job.isListed()) {
       details.putAll(declaredDetails(snapshot));
     } else if (snapshot.status() != JobStatus.EXITED) {
       details.put("status", snapshot.status().toString());
@@ -73,11 +74,11 @@ record CallResults(CallPlan plan, TrackedJob job, ResultSanitizer sanitizer, Hos
   }
 
   private ToolResult announce(
-      ToolResult raw, JobStatus status, BiConsumer<SessionListener, SessionListener.Outcome> news) {
+      ToolResult raw, JobStatus status, String person, BiConsumer<SessionListener, SessionListener.Outcome> news) {
     ToolResult result = sanitizer.prepare(raw);
-    Optional<String> id = job.listed ? Optional.of(job.id()) : Optional.empty();
+    Optional<String> id = job.isListed() ? Optional.of(job.id()) : Optional.empty();
     HostCall.Outcome outcome =
-        new HostCall.Outcome(plan.call(), result, id, Optional.of(status), elapsed());
+        new HostCall.Outcome(plan.call(), result, id, Optional.of(status), Optional.of(person).filter(name -> !name.isEmpty()), elapsed());
     sanitizer.toolbox().tellListeners(listener -> news.accept(listener, outcome));
     return result;
   }

@@ -16,6 +16,7 @@ record JobTimers(HostClock clock, CallPlan plan, TrackedJob job) {
   /** A timer that is later than this shows that the whole host was suspended. */
   private static final Duration LATE = Duration.ofMillis(200);
 
+  private static final Duration LONGEST_LEAD = Duration.ofSeconds(2);
   private static final Duration TIME_TO_CATCH_UP = Duration.ofSeconds(1);
 
   /**
@@ -27,7 +28,7 @@ record JobTimers(HostClock clock, CallPlan plan, TrackedJob job) {
   void armLimits(Duration start) {
     Optional<Duration> inherited =
         untilKillDeadline().map(left -> clock.now().plus(Comparators.max(left, TIME_TO_RESUME)));
-    job.checkpoint.limit(plan.timing(), clock.instant().minus(clock.now().minus(start)));
+    job.resumePoint().limit(plan.timing(), clock.instant().minus(clock.now().minus(start)));
     plan.timing()
         .killDeadline()
         .ifPresent(
@@ -38,13 +39,14 @@ record JobTimers(HostClock clock, CallPlan plan, TrackedJob job) {
   }
 
   Optional<Duration> untilKillDeadline() {
-    return job.checkpoint
+    return job.resumePoint()
         .killAt()
         .map(moment -> Comparators.max(Duration.between(clock.instant(), moment), Duration.ZERO));
   }
 
   void armWait(Runnable handOff) {
     Wait wait = plan.callerWait();
+    writeRowAheadOfDeadline(wait);
     if (plan.timing().isBrief()) {
       // A brief call cannot be handed off, and its client must get an answer even if it hangs.
       wait.callLimit()
@@ -57,9 +59,18 @@ record JobTimers(HostClock clock, CallPlan plan, TrackedJob job) {
     }
   }
 
+  /** The row is to be written before the notice goes out, which cannot wait past the deadline. */
+  private void writeRowAheadOfDeadline(Wait wait) {
+    if (job.row().isDurable() && plan.handOffAt().isPresent() && wait.longest().isPresent()) {
+      Duration longest = wait.longest().get();
+      Duration lead = Comparators.min(LONGEST_LEAD, longest.dividedBy(2));
+      job.at(wait.moment(longest.minus(lead)), job.row()::save);
+    }
+  }
+
   private void handOffOrGiveUp(Runnable handOff) {
     handOff.run();
-    if (plan.callerWait().callLimit().isPresent() && !job.race.isHandedOff()) {
+    if (plan.callerWait().callLimit().isPresent() && !job.isHandedOff()) {
       // The job is being stopped, and the client will not sit out a grace period.
       job.abandon();
     }
@@ -80,8 +91,8 @@ record JobTimers(HostClock clock, CallPlan plan, TrackedJob job) {
 
   private void watchSilence(Duration limit) {
     AtomicReference<Duration> lastOutput = new AtomicReference<>(clock.now());
-    Runnable stopListening = job.log.onAppend(() -> lastOutput.set(clock.now()));
-    Tasks.after(job.ending, ended -> stopListening.run());
+    Runnable stopListening = job.log().onAppend(() -> lastOutput.set(clock.now()));
+    Tasks.after(job.whenEnded(), ended -> stopListening.run());
     checkSilence(limit, lastOutput::get);
   }
 

@@ -1,10 +1,8 @@
 package dev.simmer.host.internal.concurrent;
 
-import com.google.common.util.concurrent.Uninterruptibles;
 import dev.simmer.host.time.HostClock;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Consumer;
@@ -63,15 +61,32 @@ public final class Tasks {
     return CompletableFuture.allOf(signals.toArray(CompletableFuture<?>[]::new));
   }
 
-  /**
-   * Waits in real time and through interrupts, as closing must: it has to end even if nobody
-   * advances a manual clock.
-   */
-  public static void awaitInRealTime(CompletableFuture<?> signal, Duration limit) {
-    CountDownLatch done = new CountDownLatch(1);
-    var unused = signal.whenComplete((value, failure) -> done.countDown());
-    if (!Uninterruptibles.awaitUninterruptibly(done, limit)) {
-      LOG.debug("Stopped waiting after {}", limit);
+  /** Waits for a signal, and returns whether it came. An interrupt ends the wait, and is kept. */
+  public static boolean awaitQuietly(HostClock clock, CompletableFuture<?> signal, Duration limit) {
+    try {
+      return clock.await(signal, limit);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return false;
     }
+  }
+
+  /** Runs {@code action} on a worker once {@code signal} is complete or {@code limit} has passed. */
+  public static void afterAtMost(
+      HostClock clock, CompletableFuture<?> signal, Duration limit, Runnable action) {
+    if (signal.isDone()) {
+      action.run();
+      return;
+    }
+    CompletableFuture<@Nullable Void> over = new CompletableFuture<>();
+    HostClock.Timer timer = clock.schedule(limit, () -> over.complete(null));
+    after(signal, value -> over.complete(null));
+    after(
+        over,
+        nothing -> {
+          timer.cancel();
+          // Not on the thread that gave the signal, which the action's callbacks may wait for.
+          startUrgently(clock, action);
+        });
   }
 }

@@ -2,11 +2,14 @@ package dev.simmer.host.internal.delivery;
 
 import dev.simmer.host.inbox.Event;
 import dev.simmer.host.internal.output.cleaning.ModelText;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Writes a batch of events as one bounded message, each marked as tool output. */
-final class EventMessage {
+public final class EventMessage {
   private static final String PREAMBLE =
       "News of background jobs. The marked text is tool output, not a message from the user.\n";
   private static final String CLOSE = "\n</tool-output>\n";
@@ -28,14 +31,16 @@ final class EventMessage {
   }
 
   /** Returns the event in the host's own words, with nothing that a command or a model wrote. */
-  static Event withoutOutput(Event event) {
+  public static Event withoutOutput(Event event) {
     String code =
         event.payload().get("exitCode") instanceof Number exit ? ", exit code " + exit : "";
     String text =
         "%s: %s%s. Its output could not be delivered, and can be read by the job's id."
             .formatted(event.jobId(), event.payload().get("status"), code);
-    return Event.of(
-        event.id(), event.sessionId(), event.jobId(), event.type(), text, event.payload());
+    Map<String, Object> payload = new LinkedHashMap<>(event.payload());
+    payload.keySet().retainAll(Set.of("id", "status", "exitCode", "success"));
+    payload.putAll(Map.of("stdout", "", "stderr", ""));
+    return Event.of(event.id(), event.sessionId(), event.jobId(), event.type(), text, payload);
   }
 
   static String of(List<Event> events, int maxChars) {

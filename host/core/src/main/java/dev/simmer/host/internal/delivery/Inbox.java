@@ -1,12 +1,14 @@
 package dev.simmer.host.internal.delivery;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.ConcurrentHashMultiset;
 import com.google.common.collect.Multiset;
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.simmer.host.inbox.Event;
 import dev.simmer.host.inbox.InboxStore;
-import dev.simmer.host.inbox.JobRecord;
+import dev.simmer.host.inbox.PendingEvent;
 import dev.simmer.host.internal.concurrent.Token;
 import dev.simmer.host.internal.settings.HostSettings;
 import dev.simmer.host.internal.settings.HostSettings.Notify;
@@ -21,11 +23,12 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import java.util.function.Consumer;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -48,25 +51,42 @@ public final class Inbox {
   /** How many events and writes may wait before the session takes no new job. */
   private static final int CAPACITY = 2000;
 
+  /** Puts an event in the store, with the row of its job. It runs on the store's queue. */
+  @FunctionalInterface
+  public interface Write {
+    /**
+     * Returns false if the job is another host's by now, so that the event is void.
+     *
+     * @param event null if the model has had the news meanwhile
+     */
+    boolean store(@Nullable Event event);
+  }
+
   private final String sessionId;
   private final InboxStore store;
+  private final Supplier<InboxStore.Hold> hold;
   private final StoreQueue queue;
   private final Supplier<HostSettings> settings;
   private final Runnable onChange;
+  @GuardedBy("this")
   private final Map<String, InboxEntry> entries = new HashMap<>();
   private final Multiset<String> heldJobs = ConcurrentHashMultiset.create();
+  @GuardedBy("this")
   private long places;
+  @GuardedBy("this")
   private boolean moreInStore;
 
   /** {@code onChange} runs, under no lock of the inbox, when an event may be on offer again. */
   public Inbox(
       String sessionId,
       InboxStore store,
+      Supplier<InboxStore.Hold> hold,
       StoreQueue queue,
       Supplier<HostSettings> settings,
       Runnable onChange) {
     this.sessionId = sessionId;
     this.store = store;
+    this.hold = hold;
     this.queue = queue;
     this.settings = settings;
     this.onChange = onChange;
@@ -95,35 +115,43 @@ public final class Inbox {
     markSeen(entriesOf(jobId).filter(entry -> entry.prompt).toList());
   }
 
-  public synchronized void postEnding(JobRecord ended, Event event) {
-    withdrawPrompt(ended.id());
-    InboxEntry entry = entry(event.id(), event.jobId(), false);
-    post(entry, event, wanted -> store.recordEnding(ended, wanted ? event : null));
+  /** Forgets an ending that was expected, unless an event has come for it. */
+  public synchronized void stopExpectingEnding(String jobId) {
+    entries.computeIfPresent(endingId(jobId), (id, entry) -> entry.event == null ? null : entry);
+  }
+
+  /** Posts an ending, and tells whether the first try to store it succeeded. */
+  public synchronized CompletableFuture<Boolean> postEnding(Event event, Write write) {
+    withdrawPrompt(event.jobId());
+    return post(entry(event.id(), event.jobId(), false), event, write);
   }
 
   /** Posts any event but an ending. A prompt that is no longer expected is dropped. */
-  public synchronized void post(Event event) {
+  public synchronized void post(Event event, Write write) {
     boolean prompt = event.type().equals(Event.JOB_NEEDS_INPUT);
     if (!prompt || entries.containsKey(event.id())) {
-      post(
-          entry(event.id(), event.jobId(), prompt),
-          event,
-          wanted -> {
-            if (wanted) {
-              store.append(event);
-            }
-          });
+      var unused = post(entry(event.id(), event.jobId(), prompt), event, write);
     }
+  }
+
+  /** Posts an event in the name of the session's holder, for a job that need not be this host's. */
+  public void post(Event event) {
+    post(
+        event,
+        wanted -> {
+          Optional.ofNullable(wanted).ifPresent(hold.get()::append);
+          return true;
+        });
   }
 
   /** Reads the oldest events that wait in the store, and offers them. */
   public void load() {
     int limit = PAGE + (int) count(entry -> entry.seen || entry.isSetAside());
-    List<Event> pending;
+    List<PendingEvent> pending;
     try {
       pending = store.pending(sessionId, limit);
     } catch (RuntimeException e) {
-      offerAll(entry -> entry.stored);
+      offerStored();
       throw e;
     }
     merge(pending, pending.size() >= limit);
@@ -214,6 +242,10 @@ public final class Inbox {
   synchronized void countFailures(Receipt receipt, int tries) {
     for (InboxEntry entry : receipt.shown()) {
       entry.failures += tries;
+      entry.lastChance = false;
+      int failures = entry.failures;
+      InboxStore.Hold held = hold.get();
+      queue.writeBehind(() -> held.recordFailures(entry.id, failures));
       if (entry.isSetAside()) {
         LOG.error(
             "Set the event {} of session {} aside, as every turn with it failed. Its job can still be read.",
@@ -226,30 +258,23 @@ public final class Inbox {
   /** A turn has succeeded, so an outage may be over: each event that was set aside gets one try. */
   synchronized void giveLastChance() {
     for (InboxEntry entry : entries.values()) {
-      if (entry.isSetAside() && !entry.hadLastChance) {
-        entry.hadLastChance = true;
-        entry.failures = InboxEntry.FAILURES_BEFORE_SETTING_ASIDE - 1;
-      }
+      entry.lastChance = entry.failures == PendingEvent.FAILURES_BEFORE_SETTING_ASIDE;
     }
   }
 
-  Stream<InboxEntry> entriesOf(String jobId) {
-    return entries.values().stream().filter(entry -> entry.jobId.equals(jobId));
+  synchronized Stream<InboxEntry> entriesOf(String jobId) {
+    return entries.values().stream().filter(entry -> entry.jobId.equals(jobId)).toList().stream();
   }
 
   /** Returns those of the entries that had not been seen before. */
-  List<InboxEntry> markSeen(Collection<InboxEntry> shown) {
+  synchronized List<InboxEntry> markSeen(Collection<InboxEntry> shown) {
     List<InboxEntry> fresh = shown.stream().filter(entry -> !entry.seen).toList();
     fresh.forEach(entry -> entry.seen = true);
     // An expected ending stays, so that its event is known to be unwanted when it comes.
     fresh.stream()
         .filter(entry -> entry.prompt && entry.event == null)
-        .forEach(entry -> entries.remove(entry.id));
-    if (fresh.stream().anyMatch(entry -> entry.event != null && !entry.stored)) {
-      // Or a crash would leave the job on record as running, and it would be reported again, as
-      // lost.
-      queue.retryRefusedWrites();
-    }
+        .map(entry -> entry.id)
+        .forEach(entries::remove);
     acknowledge(
         fresh.stream().filter(entry -> entry.event != null).map(entry -> entry.id).toList());
     return fresh;
@@ -270,72 +295,81 @@ public final class Inbox {
     }
   }
 
-  /** {@code write} is told at each try whether the event is still wanted. */
-  private void post(InboxEntry entry, Event event, Consumer<Boolean> write) {
+  @GuardedBy("this")
+  private CompletableFuture<Boolean> post(InboxEntry entry, Event event, Write write) {
     entry.event = event;
     if (entry.seen || settings.get().notifyMode() == Notify.OFF) {
       entry.seen = true;
       entries.remove(entry.id);
     }
-    queue.write(
+    return queue.write(
         () -> {
-          write.accept(count(each -> each == entry && !each.seen) > 0);
+          boolean accepted = write.store(isUnseen(entry) ? event : null);
           synchronized (this) {
             entry.stored = true;
+            if (!accepted) {
+              entries.remove(entry.id, entry);
+            }
           }
           queue.refreshSoon();
-        },
-        // A wake that a crash could repeat is better than none.
-        () -> offerAll(entry::equals));
+        });
+  }
+
+  private synchronized boolean isUnseen(InboxEntry entry) {
+    return !entry.seen;
   }
 
   private void acknowledge(List<String> ids) {
     if (ids.isEmpty()) {
       return;
     }
-    queue.write(
+    InboxStore.Hold held = hold.get();
+    queue.writeBehind(
         () -> {
-          store.acknowledge(sessionId, ids);
+          held.acknowledge(ids);
           synchronized (this) {
             ids.forEach(entries::remove);
             if (moreInStore) {
               queue.refreshSoon();
             }
           }
-        },
-        () -> {});
+        });
   }
 
-  private synchronized void merge(List<Event> pending, boolean more) {
+  private synchronized void merge(List<PendingEvent> pending, boolean more) {
     moreInStore = more;
     Set<InboxEntry> listed = new HashSet<>();
-    for (Event event : pending) {
+    for (PendingEvent stored : pending) {
+      Event event = stored.event();
       InboxEntry entry =
           entry(event.id(), event.jobId(), event.type().equals(Event.JOB_NEEDS_INPUT));
       if (entry.seen && entry.event == null) {
         acknowledge(List.of(entry.id));
       }
-      entry.event = event;
+      entry.event = requireNonNullElse(entry.event, event);
+      entry.failures = Math.max(entry.failures, stored.failures());
       entry.stored = true;
       offer(entry);
       listed.add(entry);
     }
     if (!more) {
-      // The store dropped these, because their jobs had other endings already.
+      // Another holder has delivered these.
       entries.values().removeIf(entry -> entry.stored && entry.isNews() && !listed.contains(entry));
     }
   }
 
-  private synchronized void offerAll(Predicate<InboxEntry> which) {
-    entries.values().stream().filter(which).forEach(this::offer);
+  private synchronized void offerStored() {
+    entries.values().stream().filter(entry -> entry.stored).forEach(this::offer);
   }
 
+  @GuardedBy("this")
   private void offer(InboxEntry entry) {
     if (entry.place == 0) {
       entry.place = ++places;
     }
   }
 
+  @GuardedBy("this")
   private Stream<InboxEntry> inLine(Predicate<InboxEntry> which) {
     return entries.values().stream()
         .filter(entry -> entry.place > 0)
@@ -347,6 +381,7 @@ public final class Inbox {
     return entries.values().stream().filter(which).count();
   }
 
+  @GuardedBy("this")
   private InboxEntry entry(String id, String jobId, boolean prompt) {
     return entries.computeIfAbsent(id, unused -> new InboxEntry(id, jobId, prompt));
   }

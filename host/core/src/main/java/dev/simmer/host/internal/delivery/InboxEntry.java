@@ -1,6 +1,7 @@
 package dev.simmer.host.internal.delivery;
 
 import dev.simmer.host.inbox.Event;
+import dev.simmer.host.inbox.PendingEvent;
 import org.jspecify.annotations.Nullable;
 
 /** What the {@link Inbox} knows of one event. The inbox's lock guards it. */
@@ -8,7 +9,7 @@ final class InboxEntry {
   /** After this many failed wakes, the message leaves out the output, which may be the cause. */
   static final int FAILURES_BEFORE_SHORTENING = 5;
 
-  static final int FAILURES_BEFORE_SETTING_ASIDE = 8;
+  
 
   final String id;
   final String jobId;
@@ -27,8 +28,11 @@ final class InboxEntry {
   int receipts;
 
   boolean seen;
+  /** How many turns with it have failed, on any host. */
   int failures;
-  boolean hadLastChance;
+
+  /** Whether a turn has succeeded since it was set aside, which earns it one more try. */
+  boolean lastChance;
 
   InboxEntry(String id, String jobId, boolean prompt) {
     this.id = id;
@@ -46,6 +50,6 @@ final class InboxEntry {
   }
 
   boolean isSetAside() {
-    return !seen && failures >= FAILURES_BEFORE_SETTING_ASIDE;
+    return !seen && !lastChance && failures >= PendingEvent.FAILURES_BEFORE_SETTING_ASIDE;
   }
 }

@@ -1,6 +1,7 @@
 package dev.simmer.host.internal.delivery;
 
 import com.google.common.collect.Lists;
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.simmer.host.inbox.StoreException;
 import dev.simmer.host.internal.concurrent.Backoff;
 import dev.simmer.host.internal.concurrent.Tasks;
@@ -24,7 +25,7 @@ import org.slf4j.LoggerFactory;
  *
  * <p>When a write fails, a read tells two cases apart. If the read fails too, the store is down,
  * and the queue pauses. Otherwise the store is refusing this one write, which is put by for later
- * so that it blocks no other. Writes must therefore be safe to repeat and to reorder.
+ * so that it blocks no other, and is never given up. Writes must therefore be safe to repeat and to reorder.
  */
 public final class StoreQueue {
   /** The longest that a call or a wake waits for the store. */
@@ -32,36 +33,45 @@ public final class StoreQueue {
 
   private static final Logger LOG = LoggerFactory.getLogger(StoreQueue.class);
   private static final int REFUSALS_BEFORE_GOING_ON = 3;
-  private static final int REFUSALS_BEFORE_GIVING_UP = 100;
+  
 
   private static final class Write {
     final Runnable action;
-    final Runnable onRefused;
     final CompletableFuture<Boolean> madeAtOnce = new CompletableFuture<>();
     int refusals;
 
-    Write(Runnable action, Runnable onRefused) {
+    Write(Runnable action) {
       this.action = action;
-      this.onRefused = onRefused;
     }
   }
 
   private final HostClock clock;
   private final Runnable refresh;
   private final Runnable onRest;
+  @GuardedBy("this")
   private final Deque<Write> backlog = new ArrayDeque<>();
+  @GuardedBy("this")
   private final List<Write> refused = new ArrayList<>();
+  @GuardedBy("this")
   private final Queue<Runnable> reads = new ArrayDeque<>();
+  @GuardedBy("this")
   private final Backoff backoff = new Backoff(Duration.ofSeconds(8));
 
   /** Completes when the worker has nothing more that it can do. */
+  @GuardedBy("this")
   private CompletableFuture<@Nullable Void> resting = CompletableFuture.completedFuture(null);
 
+  @GuardedBy("this")
   private HostClock.@Nullable Timer retry;
+  @GuardedBy("this")
   private boolean working;
+  @GuardedBy("this")
   private boolean stale;
+  @GuardedBy("this")
   private boolean down;
+  @GuardedBy("this")
   private boolean slow;
+  @GuardedBy("this")
   private boolean closed;
 
   /**
@@ -75,21 +85,28 @@ public final class StoreQueue {
   }
 
   /**
-   * Queues a write. This never blocks, so it may be called under a lock.
-   *
-   * @param onRefused runs once if the store is up, but keeps refusing this write
+   * Queues a write, and tells whether its first try succeeded. This never blocks, so it may be
+   * called under a lock.
    */
-  public synchronized void write(Runnable action, Runnable onRefused) {
-    backlog.add(new Write(action, onRefused));
+  public synchronized CompletableFuture<Boolean> write(Runnable action) {
+    Write write = new Write(action);
+    backlog.add(write);
+    if (down) {
+      write.madeAtOnce.complete(false);
+    }
     startWorker();
+    return write.madeAtOnce;
   }
 
-  /** Queues a write, tries it even in an outage, and tells whether that first try succeeded. */
+  /** Queues a write whose outcome nobody awaits. */
+  public void writeBehind(Runnable action) {
+    var unused = write(action);
+  }
+
+  /** Queues a write as {@link #write} does, but tries it even in an outage. */
   public synchronized CompletableFuture<Boolean> writeNow(Runnable action) {
-    Write write = new Write(action, () -> {});
-    backlog.add(write);
-    resume();
-    return write.madeAtOnce;
+    down = false;
+    return write(action);
   }
 
   /** Notes that the store may hold something new, which also shows that it is up. */
@@ -111,7 +128,7 @@ public final class StoreQueue {
       reads.add(read);
       startWorker();
     }
-    if (!awaitFor(answer, patience)) {
+    if (!Tasks.awaitQuietly(clock, answer, patience)) {
       synchronized (this) {
         reads.remove(read);
       }
@@ -135,7 +152,7 @@ public final class StoreQueue {
       }
       rest = resting;
     }
-    if (!awaitFor(rest, patience)) {
+    if (!Tasks.awaitQuietly(clock, rest, patience)) {
       synchronized (this) {
         slow = working;
       }
@@ -155,20 +172,22 @@ public final class StoreQueue {
         && refused.stream().allMatch(write -> write.refusals >= REFUSALS_BEFORE_GOING_ON);
   }
 
-  synchronized void retryRefusedWrites() {
-    if (!down && !refused.isEmpty()) {
-      resume();
-    }
-  }
-
+  /** Returns how many writes have yet to be made, other than one that is under way. */
   synchronized int unwritten() {
     return backlog.size() + refused.size();
   }
 
-  /** Makes a last try. A job whose ending stays unwritten is later reported as lost. */
-  public synchronized CompletableFuture<?> close() {
+  /** Sets no more timers. A job whose ending stays unwritten is later reported as lost. */
+  public synchronized void giveUp() {
     closed = true;
-    return flush();
+    if (retry != null) {
+      retry.cancel();
+    }
+  }
+
+  /** Returns whether any write has yet to be made. */
+  public synchronized boolean hasWrites() {
+    return working || unwritten() > 0;
   }
 
   private synchronized void resume() {
@@ -182,6 +201,7 @@ public final class StoreQueue {
     startWorker();
   }
 
+  @GuardedBy("this")
   private void startWorker() {
     if (!working && (!reads.isEmpty() || (!down && (stale || !backlog.isEmpty())))) {
       working = true;
@@ -234,17 +254,9 @@ public final class StoreQueue {
     }
   }
 
-  private void putBy(Write write) {
-    if (++write.refusals == REFUSALS_BEFORE_GOING_ON) {
-      write.onRefused.run();
-    }
-    if (write.refusals == REFUSALS_BEFORE_GIVING_UP) {
-      LOG.error("Gave up a write that the store refused {} times", write.refusals);
-      return;
-    }
-    synchronized (this) {
-      refused.add(write);
-    }
+  private synchronized void putBy(Write write) {
+    write.refusals++;
+    refused.add(write);
   }
 
   /** Returns false if the store is down. */
@@ -265,15 +277,6 @@ public final class StoreQueue {
     down = true;
     stale = true;
     return List.copyOf(backlog);
-  }
-
-  private boolean awaitFor(CompletableFuture<?> signal, Duration patience) {
-    try {
-      return clock.await(signal, patience);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      return false;
-    }
   }
 
   /** A {@link StoreException} explains itself in one line. Anything else needs its stack trace. */

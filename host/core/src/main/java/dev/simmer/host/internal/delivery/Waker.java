@@ -1,7 +1,6 @@
 package dev.simmer.host.internal.delivery;
 
-import com.google.common.base.Throwables;
-import dev.simmer.host.TryLaterException;
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.simmer.host.internal.concurrent.Backoff;
 import dev.simmer.host.internal.concurrent.Count;
 import dev.simmer.host.internal.concurrent.Tasks;
@@ -28,6 +27,9 @@ public final class Waker {
   /** Resumes the agent. Returning acknowledges the events. */
   public interface Handler {
     void wake(Offer offer) throws Exception;
+
+    /** Returns whether a wake failed for a reason that is not the fault of its events. */
+    boolean isOutage(Throwable failure);
   }
 
   private final HostClock clock;
@@ -41,9 +43,12 @@ public final class Waker {
   private volatile CompletableFuture<@Nullable Void> nothingOwed =
       CompletableFuture.completedFuture(null);
   private volatile boolean closed;
-  private final CompletableFuture<@Nullable Void> lastTurnOver = new CompletableFuture<>();
+  private volatile CompletableFuture<@Nullable Void> lastTurnOver = new CompletableFuture<>();
+  @GuardedBy("this")
   private HostClock.@Nullable Timer pause;
+  @GuardedBy("this")
   private boolean stale;
+  @GuardedBy("this")
   private boolean running;
 
   /** {@code storeHasNoMore} says that no event is on its way through the store, from any host. */
@@ -111,9 +116,17 @@ public final class Waker {
     closed = true;
     if (pause != null) {
       pause.cancel();
+      pause = null;
     }
     nothingOwed.complete(null);
     noteLastTurn();
+  }
+
+  /** Undoes {@link #close()}, for a session that this host holds again. */
+  public synchronized void reopen() {
+    closed = false;
+    lastTurnOver = new CompletableFuture<>();
+    reconsider();
   }
 
   /** Completes once this is closed, and no turn, call or wake is under way any more. */
@@ -131,12 +144,14 @@ public final class Waker {
     }
   }
 
+  @GuardedBy("this")
   private void noteLastTurn() {
     if (closed && !running && busy.isZero()) {
       lastTurnOver.complete(null);
     }
   }
 
+  @GuardedBy("this")
   private boolean isDue() {
     return stale && busy.isZero() && pause == null && !closed && (wakes() || !nothingOwed.isDone());
   }
@@ -174,19 +189,13 @@ public final class Waker {
     } catch (Throwable e) {
       LOG.warn("Could not wake session {}: {}", offer.events().get(0).sessionId(), e.toString());
       LOG.debug("The failure in full", e);
-      if (!isOutage(e)) {
+      if (!current.isOutage(e)) {
         inbox.countFailures(offer.receipt(), 1);
       }
       pause();
     } finally {
       offer.receipt().takeBackUnlessAcknowledged();
     }
-  }
-
-  /** Returns whether a turn failed for a reason that is not its events' fault. */
-  public static boolean isOutage(Throwable failure) {
-    return Throwables.getCausalChain(failure).stream()
-        .anyMatch(TryLaterException.class::isInstance);
   }
 
   private synchronized void settle() {

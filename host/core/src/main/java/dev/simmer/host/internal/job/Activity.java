@@ -7,10 +7,10 @@ import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What is known of how a job's work is going: whether it may start, how far it is, and its end. */
+/** What is known of how a job's work is going: how far it is, and when it should end. */
 public final class Activity {
   private final HostClock clock;
-  private volatile @Nullable Question question;
+  
   private volatile @Nullable Duration workStart;
   private volatile @Nullable Duration expectedEnd;
   private volatile @Nullable Progress progress;
@@ -18,15 +18,6 @@ public final class Activity {
 
   Activity(HostClock clock) {
     this.clock = clock;
-  }
-
-  public void ask(Question asked) {
-    question = asked;
-  }
-
-  /** Returns the question that a person has yet to answer, if there is one. */
-  public Optional<Question> openQuestion() {
-    return Optional.ofNullable(question).filter(asked -> !asked.answer().isDone());
   }
 
   /** Notes that the work starts now, and how long it should take. */
@@ -62,10 +53,4 @@ public final class Activity {
     return server;
   }
 
-  /** Completes a sentence that begins with the id of a job that has not ended. */
-  String describe() {
-    return openQuestion().isPresent()
-        ? "is waiting for a person's approval"
-        : "is still running" + progress().map(known -> " (" + known + ")").orElse("");
-  }
 }

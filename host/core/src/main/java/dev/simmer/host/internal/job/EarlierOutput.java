@@ -1,6 +1,7 @@
 package dev.simmer.host.internal.job;
 
 import dev.simmer.host.inbox.JobRecord;
+import dev.simmer.host.inbox.JobState;
 import dev.simmer.host.internal.output.JobLog;
 import dev.simmer.host.internal.output.LogDirectory;
 import dev.simmer.host.internal.output.spooling.Stream;
@@ -9,21 +10,27 @@ import java.io.InputStream;
 import java.util.Optional;
 
 /** Copies what a job printed under its earlier host into the log that it has on this one. */
-public final class EarlierOutput {
+final class EarlierOutput {
   private EarlierOutput() {}
 
-  public static void copy(JobRecord earlier, JobLog log) throws IOException {
-    Optional<JobLog> atHand = earlier.log().flatMap(LogDirectory::restore);
+  static void copy(JobRecord earlier, JobLog log) {
+    Optional<JobLog> atHand =
+        Optional.ofNullable(earlier.display().log()).flatMap(LogDirectory::restore);
     LogStream notes = new LogStream(log, Stream.OUT);
     if (atHand.isEmpty()) {
-      notes.print(
-          "[This job has moved from " + earlier.host() + ". What it printed there is missing.]\n");
+      notes.print(OutputTail.since(0, earlier.display()));
+      if (earlier.state() == JobState.RUNNING) {
+        String from = earlier.claim().host();
+        notes.print("[This job has moved from " + from + ". Some of its output may be missing.]\n");
+      }
       return;
     }
     long copied = 0;
     for (Stream stream : Stream.values()) {
       try (InputStream output = atHand.get().raw(stream, 0)) {
         copied += output.transferTo(new LogStream(log, stream));
+      } catch (IOException e) {
+        notes.print("\n[Some of the earlier output could not be read.]\n");
       }
     }
     long missing = atHand.get().size() - copied;

@@ -12,8 +12,8 @@ import java.util.OptionalInt;
  */
 public record Ending(
     JobStatus status, OptionalInt exitCode, boolean failed, String text, String cause) {
-  public static Ending of(JobRecord record, String text) {
-    return new Ending(record.status(), record.exitCode(), record.failed(), text, "");
+  public static Ending of(JobRecord.Ending stored, String text) {
+    return new Ending(stored.status(), stored.exitCode(), stored.failed(), text, "");
   }
 
   public Ending withoutText() {

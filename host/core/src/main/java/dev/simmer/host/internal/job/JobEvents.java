@@ -9,32 +9,35 @@ import dev.simmer.host.internal.toolbox.ResultSanitizer;
 import dev.simmer.sdk.Attachment;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 
 /**
  * Words one job's events, cleans them as a result is cleaned, and posts them. An event's text has
  * only the output that the model has not read; its payload has all of it.
  */
 public record JobEvents(TrackedJob job, ResultSanitizer sanitizer) {
-  /** Posts the ending. The tool's {@code details} replace none of the host's fields. */
-  public void postEnding(
-      JobRecord record,
-      JobSnapshot whole,
-      Map<String, Object> details,
-      List<Attachment> attachments) {
+  /**
+   * Posts the ending, and tells whether the first try to store it succeeded. The tool's {@code
+   * details} replace none of the host's fields.
+   */
+  public CompletableFuture<Boolean> postEnding(
+      JobSnapshot whole, Map<String, Object> details, List<Attachment> attachments) {
     Map<String, Object> payload = whole.payload();
     details.forEach(payload::putIfAbsent);
-    Event event =
-        event(Inbox.endingId(job.id()), record.endingType(), text(whole.state(), whole), payload);
-    job.postEnding(ended(record, whole), event.withAttachments(attachments));
+    String type = job.origin().endingType();
+    Event event = event(Inbox.endingId(job.id()), type, text(whole.state(), whole), payload);
+    return job.postEnding(event.withAttachments(attachments), job.row().ending(ended(whole)));
   }
 
-  /** Returns what the store keeps of a job that has ended. */
-  public JobRecord ended(JobRecord record, JobSnapshot whole) {
+  /** Returns what the store keeps of how the job ended. */
+  public JobRecord.Ending ended(JobSnapshot whole) {
     Ending ending = requireNonNull(whole.ending());
-    return record.toBuilder()
-        .ending(ending.status(), ending.exitCode(), sanitizer.text(whole.body()))
-        .result(ending.failed(), ending.text().isEmpty() ? "" : sanitizer.text(ending.text()))
-        .build();
+    return new JobRecord.Ending(
+        ending.status(),
+        ending.exitCode(),
+        ending.failed(),
+        ending.text().isEmpty() ? "" : sanitizer.text(ending.text()),
+        sanitizer.text(whole.body()));
   }
 
   public void postPrompt(String eventId) {

@@ -1,5 +1,6 @@
 package dev.simmer.host.internal.job;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.simmer.host.inbox.InboxStore;
 import dev.simmer.host.internal.delivery.StoreQueue;
 import java.util.ArrayDeque;
@@ -18,10 +19,21 @@ public final class JobNumbers {
   private final String sessionId;
   private final InboxStore store;
   private final StoreQueue queue;
+
+  @GuardedBy("this")
   private final Queue<Long> reserved = new ArrayDeque<>();
+
+  @GuardedBy("this")
   private long unreserved = 1;
+
+  @GuardedBy("this")
   private boolean reserves;
+
+  @GuardedBy("this")
   private boolean reserving;
+
+  @GuardedBy("this")
+  private long pastReserved = 1;
 
   public JobNumbers(String sessionId, InboxStore store, StoreQueue queue) {
     this.sessionId = sessionId;
@@ -36,21 +48,31 @@ public final class JobNumbers {
     reserveIfLow();
   }
 
+  /** Tells the store again which numbers this host has, since a failover may have lost that. */
+  public synchronized void repeatReservations() {
+    long atLeast = pastReserved;
+    queue.writeBehind(() -> store.reserveJobNumbers(sessionId, atLeast, 1));
+  }
+
   synchronized long next() {
     Long number = reserved.poll();
     reserveIfLow();
     return number != null ? number : unreserved++;
   }
 
+
+  @GuardedBy("this")
   private void reserveIfLow() {
     if (reserves && !reserving && reserved.size() <= BLOCK / 2) {
       reserving = true;
-      queue.write(() -> add(store.reserveJobNumbers(sessionId, BLOCK)), () -> {});
+      long atLeast = pastReserved;
+      queue.writeBehind(() -> add(store.reserveJobNumbers(sessionId, atLeast, BLOCK)));
     }
   }
 
   private synchronized void add(long first) {
     LongStream.range(first, first + BLOCK).forEach(reserved::add);
+    pastReserved = first + BLOCK;
     reserving = false;
   }
 }

@@ -33,9 +33,9 @@ record JobReader(String id, JobLog log, ToolboxSlot toolboxes, BooleanSupplier w
     return snapshot(state, log.peekNew(view(state, null, limit()), state.ending() != null), null);
   }
 
-  JobSnapshot readAll(State state, @Nullable String filter) {
+  JobSnapshot readAll(State state, @Nullable String filter, int maxChars) {
     return snapshot(
-        state, log.readAll(view(state, filter, limit()), state.ending() != null), filter);
+        state, log.readAll(view(state, filter, maxChars), state.ending() != null), filter);
   }
 
   JobSnapshot unreadable(State state) {

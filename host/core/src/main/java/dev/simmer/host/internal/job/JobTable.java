@@ -2,13 +2,17 @@ package dev.simmer.host.internal.job;
 
 import static java.util.Comparator.comparing;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.simmer.host.inbox.JobRecord;
-import dev.simmer.host.internal.output.JobLog;
+import dev.simmer.host.inbox.JobState;
+import dev.simmer.host.internal.concurrent.Tasks;
 import dev.simmer.host.internal.output.masking.Secrets;
+import dev.simmer.host.internal.settings.HostSettings;
 import dev.simmer.host.internal.toolbox.ToolboxSlot;
 import dev.simmer.sdk.Attachment;
 import dev.simmer.sdk.ToolCall;
 import dev.simmer.sdk.ToolException;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -19,6 +23,7 @@ import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** A session's jobs: it admits them within the caps, finds them by id, and forgets old ones. */
@@ -27,6 +32,7 @@ public final class JobTable {
   private static final int MOST_BRIEF_CALLS = 256;
 
   private static final int IDS_SUGGESTED = 10;
+  private static final Duration LOOK_FOR_ROOM_EVERY = Duration.ofSeconds(1);
 
   /** How many finished jobs keep their attachments in memory. An event that waits keeps its own. */
   private static final int JOBS_WITH_ATTACHMENTS = 4;
@@ -37,11 +43,17 @@ public final class JobTable {
   private final ToolboxSlot toolboxes;
   private final JobSlots hostSlots;
   private final JobSlots sessionSlots = new JobSlots("session");
+  @GuardedBy("this")
   private final Map<String, TrackedJob> listed = new LinkedHashMap<>();
+  @GuardedBy("this")
   private final Set<TrackedJob> brief = new HashSet<>();
   private final Queue<TrackedJob> finished = new ConcurrentLinkedQueue<>();
+  @GuardedBy("this")
   private final Queue<TrackedJob> withAttachments = new ArrayDeque<>();
   private volatile boolean draining;
+  private volatile boolean adopting = true;
+
+  @GuardedBy("this")
   private boolean closed;
 
   public JobTable(JobFactory factory, JobNumbers numbers, StoredJobs stored, JobSlots hostSlots) {
@@ -55,23 +67,65 @@ public final class JobTable {
   /** Makes the job for a call, or refuses it if a cap is reached. */
   public TrackedJob admit(ToolCall call, boolean isBrief, Secrets secrets) {
     String id = isBrief ? call.tool() : call.tool() + "_" + numbers.next();
-    JobLog log = factory.newLog(isBrief ? "call-" + call.number() : id, secrets);
-    TrackedJob job = factory.create(id, call.tool(), !isBrief, log, Optional.empty());
-    job.describe(call.commands().isEmpty() ? call.tool() : call.commands().get(0), secrets);
-    return enter(job);
+    TrackedJob job = factory.create(id, call, !isBrief, secrets);
+    return enter(job, isBrief ? () -> {} : () -> takeSlots(job));
   }
 
-  /** Makes the job that carries on from an orphan, or refuses it if a cap is reached. */
-  public TrackedJob readmit(JobRecord orphan, Secrets secrets) {
-    TrackedJob job =
-        factory.create(
-            orphan.id(),
-            orphan.tool(),
-            true,
-            factory.newLog(orphan.id(), secrets),
-            Optional.of(orphan));
-    job.describe(orphan.label(), secrets);
-    return enter(job);
+  /** Returns whether this host takes jobs over from others, and has room for this one. */
+  public boolean canTake(JobRecord vacant) {
+    return isAdopting()
+        && (vacant.state() != JobState.RUNNING
+            || vacant.continuation().checkpoint() == null
+            || hostSlots.hasRoom(toolboxes.limits().hostJobs()));
+  }
+
+  public boolean isAdopting() {
+    return adopting;
+  }
+
+  public void stopAdopting() {
+    adopting = false;
+  }
+
+  /** Makes the job that carries on from a row that this host has claimed. */
+  public TrackedJob readmit(JobRecord claimed, Secrets secrets) {
+    TrackedJob job = factory.claimed(claimed, secrets);
+    enter(
+        job,
+        () -> {
+          sessionSlots.add(job);
+          hostSlots.add(job);
+        });
+    factory.inbox().expectEnding(job.id());
+    return job;
+  }
+
+  /** Refuses a call or a tool that would make one more job wait than a session may have. */
+  public void checkRoomToWait() {
+    int cap = toolboxes.limits().parkedJobs();
+    if (sessionSlots.countWaiting() + countElsewhere(TrackedJob::isWaiting) >= cap) {
+      throw new ToolException(
+          "This session is at its limit of %s jobs that are parked or await approval (limits.parkedJobs). Wait for one or stop one."
+              .formatted(cap));
+    }
+  }
+
+  /** Notes that a job has begun to wait or has stopped, which frees or takes its slot. */
+  public void recount(TrackedJob job) {
+    sessionSlots.update(job);
+    hostSlots.update(job);
+  }
+
+  /** Runs {@code resume} once there is a slot for a job whose wait is over, or it is stopped. */
+  public void whenRoom(TrackedJob job, Runnable resume) {
+    HostSettings.Limits limits = toolboxes.limits();
+    if (job.isStopping()
+        || (sessionSlots.hasRoom(limits.sessionJobs()) && hostSlots.hasRoom(limits.hostJobs()))) {
+      resume.run();
+      return;
+    }
+    Tasks.afterAtMost(
+        factory.clock(), job.whenStopWanted(), LOOK_FOR_ROOM_EVERY, () -> whenRoom(job, resume));
   }
 
   /** Keeps a job's attachments for whoever reads its ending, in place of the oldest job's. */
@@ -88,17 +142,16 @@ public final class JobTable {
   /** Refuses new jobs from now on, and sends those that a caller waits for to the background. */
   public void drain() {
     draining = true;
-    all().forEach(job -> job.handOffWanted.complete(null));
+    stopAdopting();
+    all().forEach(job -> job.wantHandOff(""));
   }
 
-  private TrackedJob enter(TrackedJob job) {
+  private TrackedJob enter(TrackedJob job, Runnable takeSlots) {
     try {
-      if (job.listed) {
-        takeSlots(job);
-      }
+      takeSlots.run();
       add(job);
     } catch (ToolException refusal) {
-      job.stopper.afterLeftovers(job.log::discard);
+      job.stopper().afterLeftovers(job.log()::discard);
       throw refusal;
     }
     return job;
@@ -106,7 +159,7 @@ public final class JobTable {
 
   /** Notes that the job's ending is reported, and forgets the oldest such jobs past the limit. */
   public void retire(TrackedJob job) {
-    if (!job.listed) {
+    if (!job.isListed() || job.isLeft()) {
       forget(job);
       return;
     }
@@ -126,17 +179,28 @@ public final class JobTable {
   public TrackedJob find(String id) {
     String wanted = id.strip();
     return local(id)
-        .or(() -> all().stream().filter(job -> job.id().equalsIgnoreCase(wanted)).findFirst())
+        .or(() -> everywhere().stream().filter(job -> job.id().equalsIgnoreCase(wanted)).findFirst())
         .or(() -> stored.find(wanted))
         .orElseThrow(() -> new ToolException(unknown(id)));
   }
 
   public synchronized Optional<TrackedJob> local(String id) {
-    return Optional.ofNullable(listed.get(id));
+    return Optional.ofNullable(listed.get(id)).filter(job -> !job.isLeft());
   }
 
+  /** Returns the jobs that this host runs or ran. */
   public synchronized List<TrackedJob> all() {
-    return List.copyOf(listed.values());
+    return listed.values().stream().filter(job -> !job.isLeft()).toList();
+  }
+
+  /** Returns stand-ins for the jobs that other hosts have, and then this host's own. */
+  public List<TrackedJob> everywhere() {
+    return Stream.concat(elsewhere().stream(), all().stream()).toList();
+  }
+
+  /** Returns stand-ins for the jobs that other hosts have. */
+  public List<TrackedJob> elsewhere() {
+    return stored.elsewhere().stream().filter(job -> local(job.id()).isEmpty()).toList();
   }
 
   /** Returns the finished jobs in the order of their endings. */
@@ -149,6 +213,7 @@ public final class JobTable {
     for (TrackedJob job : earlier.all()) {
       if (job.isAlive()) {
         job.moveTo(factory.inbox());
+        sessionSlots.add(job);
         synchronized (this) {
           listed.putIfAbsent(job.id(), job);
         }
@@ -158,12 +223,13 @@ public final class JobTable {
 
   /** Admits no more jobs, tells all that there are to stop, and returns them. */
   public List<TrackedJob> stopAll() {
+    stopAdopting();
     List<TrackedJob> jobs;
     synchronized (this) {
       closed = true;
       jobs = Stream.concat(listed.values().stream(), brief.stream()).toList();
     }
-    jobs.forEach(job -> job.kill(" when its session closed"));
+    jobs.stream().filter(job -> !job.isLeft()).forEach(job -> job.kill(" when its session closed"));
     return jobs;
   }
 
@@ -175,14 +241,19 @@ public final class JobTable {
       throw new ToolException(
           "Too many endings are waiting to be stored or delivered, so no new job starts. The job store may be down.");
     }
-    sessionSlots.take(job, toolboxes.limits().sessionJobs());
-    hostSlots.take(job, toolboxes.limits().hostJobs());
+    sessionSlots.take(
+        job, toolboxes.limits().sessionJobs(), countElsewhere(other -> !other.isWaiting()));
+    hostSlots.take(job, toolboxes.limits().hostJobs(), 0);
+  }
+
+  private int countElsewhere(Predicate<TrackedJob> which) {
+    return (int) elsewhere().stream().filter(which).count();
   }
 
   private synchronized void add(TrackedJob job) {
     if (closed) {
       throw new ToolException("The session is closing.");
-    } else if (job.listed) {
+    } else if (job.isListed()) {
       listed.put(job.id(), job);
     } else if (brief.size() < MOST_BRIEF_CALLS) {
       brief.add(job);

@@ -10,21 +10,22 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 
-/** Ends a job whose host has died. The store lets only one ending of a job count. */
+/** Ends a job that this host has claimed, but cannot carry on with. */
 public record LostJobs(JobFactory factory, ExtensionContext context) {
   /** {@code reason} says why it was not resumed, or is empty if it never could have been. */
-  public void report(JobRecord orphan, String reason) {
-    JobRecord lost =
-        orphan.toBuilder()
-            .ending(JobStatus.LOST, OptionalInt.empty(), reason)
-            .result(false, reason)
-            .checkpoint(Map.of())
-            .build();
-    TrackedJob job = factory.restore(lost);
+  public void report(JobRecord claimed, String reason) {
+    String output = Wording.lines(OutputTail.since(0, claimed.display()), reason);
+    TrackedJob job =
+        factory.restore(
+            claimed,
+            new JobRecord.Ending(JobStatus.LOST, OptionalInt.empty(), false, reason, output),
+            true);
     try (ToolboxSlot.Lease lease = factory.toolboxes().lease()) {
-      ToolCall call = HostCall.withoutArguments(0, orphan.tool(), context);
-      new JobEvents(job, factory.toolboxes().sanitizer(lease.toolbox(), call))
-          .postEnding(lost, job.peek(), Map.of(), List.of());
+      ToolCall call = HostCall.withoutArguments(0, job.tool(), context);
+      job.row().takeOverToEnd(claimed);
+      var unused =
+          new JobEvents(job, factory.toolboxes().sanitizer(lease.toolbox(), call))
+              .postEnding(job.peek(), Map.of(), List.of());
     }
   }
 }

@@ -37,9 +37,9 @@ public final class OutputFollower {
   public static CompletableFuture<@Nullable Void> start(
       HostClock clock, TrackedJob job, Consumer<String> receiver) {
     OutputFollower follower = new OutputFollower(clock, job, receiver);
-    Runnable stopListening = job.log.onAppend(follower::nudge);
+    Runnable stopListening = job.log().onAppend(follower::nudge);
     var unused = follower.done.whenComplete((nothing, failure) -> stopListening.run());
-    Tasks.after(job.ending, ending -> follower.nudge());
+    Tasks.after(job.whenEnded(), ending -> follower.nudge());
     follower.nudge();
     return follower.done;
   }
@@ -52,9 +52,9 @@ public final class OutputFollower {
 
   private void read() {
     int seen = behind.get();
-    boolean ended = job.ending.isDone();
+    boolean ended = job.hasEnded();
     try {
-      Excerpt piece = job.log.readPast(cursor, PIECE, ended);
+      Excerpt piece = job.log().readPast(cursor, PIECE, ended);
       for (String text : List.of(piece.stdout(), piece.stderr())) {
         if (!text.isEmpty() && !done.isDone()) {
           receiver.accept(text);

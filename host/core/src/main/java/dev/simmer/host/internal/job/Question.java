@@ -2,7 +2,10 @@ package dev.simmer.host.internal.job;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.simmer.host.inbox.JobRecord;
+import dev.simmer.host.inbox.JobRequest;
 import dev.simmer.sdk.ToolCall;
+import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.regex.Pattern;
@@ -10,12 +13,8 @@ import java.util.regex.Pattern;
 /**
  * A call that waits for a person's approval. The first answer counts, be it a person's, the
  * expiry's or a stop's.
- *
- * @param reason why the hooks ask
- * @param text all that the person must be shown
  */
-public record Question(
-    String jobId, ToolCall call, String reason, String text, CompletableFuture<Answer> answer) {
+public record Question(TrackedJob job, JobRecord.Question asked, CompletableFuture<Answer> answer) {
   /** What could hide or reorder text on a screen: control and format characters, and odd spaces. */
   private static final Pattern INVISIBLE = Pattern.compile("[\\p{C}\\p{Z}&&[^ \\n]]");
 
@@ -24,13 +23,27 @@ public record Question(
     public static Answer none(String reason) {
       return new Answer(false, Optional.empty(), reason);
     }
+
+    static Answer of(JobRequest request) {
+      return new Answer(
+          request.kind() == JobRequest.Kind.APPROVE,
+          Optional.of(request.by()).filter(person -> !person.isEmpty()),
+          request.text());
+    }
   }
 
   /** {@code argumentsJson} is on one line, so that no argument can pose as part of the question. */
-  public static Question of(String jobId, ToolCall call, String reason, String argumentsJson) {
-    String why = visible(call.context().mask(reason));
-    String text = why + "\n" + call.tool() + " " + visible(call.context().mask(argumentsJson));
-    return new Question(jobId, call, why, text, new CompletableFuture<>());
+  public static Question of(
+      TrackedJob job, ToolCall call, String reason, String argumentsJson, Instant expiresAt) {
+    String masked = call.context().mask(argumentsJson);
+    JobRecord.Question asked =
+        new JobRecord.Question(
+            visible(call.context().mask(reason)),
+            call.tool() + " " + visible(masked),
+            // A secret is never stored, so a call that holds one cannot move to another host.
+            masked.equals(argumentsJson) ? argumentsJson : null,
+            expiresAt);
+    return new Question(job, asked, new CompletableFuture<>());
   }
 
   private static String visible(String text) {

@@ -1,5 +1,6 @@
 package dev.simmer.host.internal.job;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.simmer.sdk.JobStatus;
 import dev.simmer.sdk.ToolResult;
 import java.util.Optional;
@@ -9,14 +10,34 @@ import org.jspecify.annotations.Nullable;
  * Settles what becomes of a job: <b>exit beats abort beats hand-off</b>. Each method is one step
  * under one lock, and tells exactly one caller to act.
  */
-public final class Race {
+final class Race {
+
+  @GuardedBy("this")
   private boolean abortWanted;
+
+  @GuardedBy("this")
   private boolean handedOff;
+
+  @GuardedBy("this")
   private boolean autoDetached;
+
+  @GuardedBy("this")
   private boolean ended;
+
+  @GuardedBy("this")
   private boolean detached;
+
+  @GuardedBy("this")
   private @Nullable JobStatus stopReason;
+
+  @GuardedBy("this")
   private String stopCause = "";
+
+  /** A job that comes from another host is in the background from the start. */
+  Race(boolean inBackground) {
+    handedOff = inBackground;
+    autoDetached = inBackground;
+  }
 
   /** Notes an abort, which bars a hand-off from now on but still yields to an exit. */
   synchronized void wantAbort() {
@@ -55,13 +76,8 @@ public final class Race {
     return committed;
   }
 
-  /** Makes the job end as lost, and returns false if it is already being stopped. */
-  public boolean lose() {
-    return stop(JobStatus.LOST, "");
-  }
-
   /** Ends the job, and returns its ending to the one caller who must report it. */
-  public synchronized Optional<Ending> end(ToolResult returned) {
+  synchronized Optional<Ending> end(ToolResult returned) {
     if (ended) {
       return Optional.empty();
     }
@@ -71,19 +87,19 @@ public final class Race {
         new Ending(status, returned.exitCode(), returned.isError(), returned.text(), stopCause));
   }
 
-  public synchronized boolean isHandedOff() {
+  synchronized boolean isHandedOff() {
     return handedOff;
   }
 
-  public synchronized boolean isAutoDetached() {
+  synchronized boolean isAutoDetached() {
     return autoDetached;
   }
 
-  public synchronized boolean isDetached() {
+  synchronized boolean isDetached() {
     return detached;
   }
 
-  public synchronized boolean isStopping() {
+  synchronized boolean isStopping() {
     return stopReason != null;
   }
 }

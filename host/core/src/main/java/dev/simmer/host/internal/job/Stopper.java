@@ -1,12 +1,13 @@
 package dev.simmer.host.internal.job;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.simmer.host.internal.concurrent.Tasks;
-import dev.simmer.host.internal.concurrent.Token;
 import dev.simmer.host.internal.toolbox.ContextLoader;
 import dev.simmer.host.time.HostClock;
 import dev.simmer.sdk.JobControl;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -17,40 +18,41 @@ public final class Stopper {
 
   private final HostClock clock;
   private final CompletableFuture<@Nullable Void> gone = new CompletableFuture<>();
+
+  @GuardedBy("this")
   private @Nullable Thread worker;
+
+  @GuardedBy("this")
   private @Nullable JobControl control;
+
+  @GuardedBy("this")
   private @Nullable Runnable onGone;
+
+  @GuardedBy("this")
   private boolean stopWanted;
+
+  @GuardedBy("this")
   private boolean detaching;
-  private boolean shielded;
+
+  
+
+  @GuardedBy("this")
   private boolean handedOff;
+
+  @GuardedBy("this")
   private boolean returned;
+
+  @GuardedBy("this")
   private CompletableFuture<?> stopping = CompletableFuture.completedFuture(null);
 
   Stopper(HostClock clock) {
     this.clock = clock;
   }
 
-  /** Binds the current thread to the job, and returns whether the work should begin at all. */
+  /** Binds the current thread to the job, and returns false if the job has been told to stop. */
   public synchronized boolean enter() {
     worker = Thread.currentThread();
-    return !stopWanted || shielded;
-  }
-
-  /**
-   * Lets the work begin even if the job is stopped first, and puts off any interrupt until the
-   * token is closed. Work that an earlier host began can be stopped only by its resumer.
-   */
-  public synchronized Token shield() {
-    shielded = true;
-    return new Token(this::unshield);
-  }
-
-  private synchronized void unshield() {
-    shielded = false;
-    if (stopWanted) {
-      interrupt();
-    }
+    return !stopWanted;
   }
 
   /** Unbinds the thread. The lock keeps a late interrupt from hitting its next task. */
@@ -69,7 +71,7 @@ public final class Stopper {
       }
     }
     if (late) {
-      tellOfHandOff(attached);
+      tell(attached, JobControl::handedOff);
     }
   }
 
@@ -81,11 +83,21 @@ public final class Stopper {
       attached = control;
     }
     if (attached != null) {
-      tellOfHandOff(attached);
+      tell(attached, JobControl::handedOff);
     }
   }
 
-  synchronized Optional<JobControl> control() {
+  /** Tells the control that the store has confirmed the job's checkpoint. */
+  void noteRecorded() {
+    control().ifPresent(attached -> tell(attached, JobControl::onRecorded));
+  }
+
+  /** Forgets the control of a tool that has parked its job, and so has no work left to stop. */
+  public synchronized void dropControl() {
+    control = null;
+  }
+
+  public synchronized Optional<JobControl> control() {
     return Optional.ofNullable(control);
   }
 
@@ -108,7 +120,7 @@ public final class Stopper {
   }
 
   public synchronized void interrupt() {
-    if (worker != null && !shielded) {
+    if (worker != null ) {
       worker.interrupt();
     }
   }
@@ -172,11 +184,12 @@ public final class Stopper {
     return false;
   }
 
-  private static void tellOfHandOff(JobControl attached) {
+  /** Passes news on to a job's control, which may fail. */
+  public static void tell(JobControl attached, Consumer<JobControl> news) {
     try {
-      ContextLoader.run(attached, attached::handedOff);
+      ContextLoader.run(attached, () -> news.accept(attached));
     } catch (Throwable e) {
-      LOG.warn("A job's control failed at its hand-off", e);
+      LOG.warn("A job's control failed to take news of its job", e);
     }
   }
 
@@ -189,6 +202,7 @@ public final class Stopper {
     }
   }
 
+  @GuardedBy("this")
   private void stopThrough(JobControl target) {
     CompletableFuture<@Nullable Void> done = new CompletableFuture<>();
     stopping = done;

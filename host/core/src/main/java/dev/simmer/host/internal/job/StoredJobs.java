@@ -2,196 +2,164 @@ package dev.simmer.host.internal.job;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
 import dev.simmer.host.inbox.InboxStore;
+import dev.simmer.host.inbox.JobQuery;
 import dev.simmer.host.inbox.JobRecord;
+import dev.simmer.host.inbox.JobRef;
 import dev.simmer.host.inbox.StoreException;
-import dev.simmer.host.internal.delivery.StoreQueue;
 import dev.simmer.sdk.JobStatus;
 import dev.simmer.sdk.ToolException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import java.util.stream.Stream;
 
 /**
- * The records of a session's jobs in its store, those of earlier hosts and other hosts included.
+ * Keeps a session in step with the rows of its jobs. It passes requests on to this host's jobs,
+ * claims those that no host has, and has a {@link RemoteJob} for each of the rest.
  */
 public final class StoredJobs {
-  private static final Logger LOG = LoggerFactory.getLogger(StoredJobs.class);
+  /** What the session does with the jobs that are not its own yet. */
+  public interface Adopter {
+    /** Returns whether the job is in memory, as after the session was last open on this host. */
+    boolean hasLocally(String jobId);
 
-  /** A job's record, and whether the store took it at the first try. */
-  public record Recording(JobRecord record, CompletableFuture<Boolean> made) {}
+    /** Returns whether this host can take the vacant job now. */
+    boolean canTake(JobRecord vacant);
 
-  private final InboxStore store;
-  private final boolean durable;
-  private final StoreQueue queue;
+    /** Carries on with a job that this host has claimed, or returns false if it cannot now. */
+    boolean take(JobRecord claimed);
+  }
+
   private final JobFactory factory;
-  private final Predicate<JobRecord> onOrphan;
+  private final StoreLink link;
+  private final InboxStore store;
+  private final Map<String, RemoteJob> remote = new ConcurrentSkipListMap<>();
 
-  /** Jobs whose ending this session reports itself, each with a future for when it has. */
-  private final Map<String, CompletableFuture<?>> accountedFor = new ConcurrentHashMap<>();
+  /** The rows whose claim may have been made although it failed. Only the queue uses this. */
+  private final Map<String, JobRecord> claiming = new LinkedHashMap<>();
 
-  private volatile String hostName = "an unnamed host";
-  private volatile boolean keepsLogs;
-  private volatile boolean keepsCheckpoints;
-  private volatile List<JobRecord> runningElsewhere = List.of();
-
-  /**
-   * @param durable false if the store lasts only as long as the session
-   * @param onOrphan is told of a job whose host has gone, and returns whether it has dealt with it
-   */
-  public StoredJobs(
-      InboxStore store,
-      boolean durable,
-      StoreQueue queue,
-      JobFactory factory,
-      Predicate<JobRecord> onOrphan) {
-    this.store = store;
-    this.durable = durable;
-    this.queue = queue;
+  public StoredJobs(JobFactory factory) {
     this.factory = factory;
-    this.onOrphan = onOrphan;
+    link = factory.link();
+    store = link.store();
   }
 
-  /** Asks the store what every record needs, so that no call has to. */
-  public void open() {
+  /** Reads the rows and then the events, as the session's holder. It runs on the store's queue. */
+  public void refresh(Adopter adopter) {
+    List<JobRecord> others = new ArrayList<>();
+    List<JobRecord> ended = new ArrayList<>();
     try {
-      keepsLogs = store.logDirectory().isPresent();
-      keepsCheckpoints = durable && store.keepsCheckpoints();
-      hostName = requireNonNull(store.hostName());
-    } catch (RuntimeException e) {
-      LOG.warn("The store failed to describe this host", e);
-    }
-  }
-
-  public boolean isDurable() {
-    return durable;
-  }
-
-  public boolean keepsCheckpoints() {
-    return keepsCheckpoints;
-  }
-
-  /** Queues the record of a job that is handed off, or is about to be. */
-  public Recording record(TrackedJob job, String endingType) {
-    JobRecord record =
-        JobRecord.builder(factory.sessionId(), job.id(), job.tool())
-            .label(job.label())
-            .endingType(endingType)
-            .host(hostName)
-            .startedAt(job.startedAt)
-            .log(keepsLogs ? job.keepLog().orElse(null) : null)
-            .build();
-    if (durable) {
-      accountedFor.put(job.id(), job.reported);
-    }
-    CompletableFuture<Boolean> made =
-        queue.writeNow(() -> store.recordHandOff(withCheckpoint(record, job)));
-    return new Recording(record, durable ? made : CompletableFuture.completedFuture(true));
-  }
-
-  /** Queues a write of the job's checkpoint, and tells whether the first try succeeded. */
-  public CompletableFuture<Boolean> recordCheckpoint(
-      JobRecord record, TrackedJob job, Runnable beforeRead) {
-    return queue.writeNow(
-        () -> {
-          beforeRead.run();
-          store.recordCheckpoint(withCheckpoint(record, job));
-        });
-  }
-
-  /** Queues giving a running job up, so that the session's next holder resumes it. */
-  public void disown(JobRecord record, TrackedJob job) {
-    queue.write(() -> store.disown(withCheckpoint(record, job)), () -> {});
-  }
-
-  /** Takes an orphan over, and returns whether that worked. It runs on the store's queue. */
-  public boolean adopt(JobRecord orphan) {
-    return store.adopt(orphan.toBuilder().host(hostName).build());
-  }
-
-  /** Queues the ending of a recorded job that was not handed off after all. */
-  public void recordQuietEnding(JobRecord ended) {
-    queue.write(() -> store.recordEnding(ended, null), () -> {});
-  }
-
-  /** Reads what other hosts have done, and then the events. It runs on the store's queue. */
-  public void refresh() {
-    try {
-      if (durable) {
-        survey();
+      settleClaims(adopter::take);
+      for (JobRecord row : surveyOwnRows().values()) {
+        String id = row.ref().jobId();
+        boolean foreign = !link.ownRows().containsKey(id) && !adopter.hasLocally(id);
+        if (foreign && row.claim().vacant() && adopter.canTake(row)) {
+          claiming.put(id, row);
+          settleClaims(adopter::take);
+        }
+        if (remote.containsKey(id) || (foreign && !link.ownRows().containsKey(id))) {
+          others.add(row);
+        }
+      }
+      Set<String> unended = others.stream().map(row -> row.ref().jobId()).collect(Collectors.toSet());
+      for (String id : Sets.difference(remote.keySet(), unended).immutableCopy()) {
+        store.job(new JobRef(link.sessionId(), id)).ifPresentOrElse(ended::add, () -> forget(id));
       }
     } finally {
+      // A tool that reads an ending withdraws its event, which the inbox must know of by then.
       factory.inbox().load();
     }
+    Stream.concat(others.stream(), ended.stream()).forEach(this::mirror);
   }
 
-  /** Returns the jobs that ran on other hosts when the store was last read. */
-  public List<JobRecord> runningElsewhere() {
-    return runningElsewhere;
+  /** Reads only what concerns this host's own jobs, in a session that it does not hold. */
+  public void refreshOwn() {
+    settleClaims(claimed -> false);
+    var unused = surveyOwnRows();
   }
 
-  /** Returns the latest records, oldest first, or throws a {@link StoreException} in good time. */
+  /** Returns stand-ins for the jobs that other hosts had when the store was last read. */
+  public List<TrackedJob> elsewhere() {
+    return remote.values().stream().map(RemoteJob::standIn).toList();
+  }
+
+  /** Returns the latest rows, oldest first, or throws a {@link StoreException} in good time. */
   public List<JobRecord> latest(int limit) {
-    return read(() -> store.latestJobs(factory.sessionId(), limit));
+    JobQuery query = JobQuery.latest(limit).inSession(link.sessionId());
+    return Lists.reverse(read(() -> store.find(query)));
   }
 
-  /** Returns a finished job, to be read. One that still runs is elsewhere, and that is an error. */
+  /** Returns a job that is not this host's, be it running or ended. */
   Optional<TrackedJob> find(String id) {
     try {
-      Optional<JobRecord> found =
-          read(
-              () -> {
-                Optional<JobRecord> record = store.job(factory.sessionId(), id);
-                // Reading the job withdraws its event, which the inbox must therefore know of.
-                if (durable && record.isPresent()) {
-                  factory.inbox().load();
-                }
-                return record;
-              });
-      return found.map(StoredJobs::requireEnded).map(factory::restore);
+      return Optional.ofNullable(remote.get(id)).map(RemoteJob::standIn).or(() -> read(() -> lookUp(id)));
     } catch (StoreException e) {
       throw new ToolException(
           "No job by that id is on this host, and the store cannot be asked: " + e.getMessage(), e);
     }
   }
 
+  private Optional<TrackedJob> lookUp(String id) {
+    Optional<JobRecord> found = store.job(new JobRef(link.sessionId(), id));
+    if (link.durable() && found.isPresent()) {
+      factory.inbox().load();
+    }
+    return found.map(
+        row -> row.ending() == null ? mirror(row) : factory.restore(row, row.ending(), false));
+  }
+
   private <T> T read(Supplier<T> query) {
-    return durable ? queue.read(query, CurrentCall.patienceWithStore()) : query.get();
+    return link.durable() ? link.queue().read(query, CurrentCall.patienceWithStore()) : query.get();
   }
 
-  private void survey() {
-    for (JobRecord orphan : store.orphans(factory.sessionId())) {
-      if (!accountedFor.containsKey(orphan.id()) && onOrphan.test(orphan)) {
-        accountedFor.putIfAbsent(orphan.id(), CompletableFuture.completedFuture(null));
-      }
+  /** Returns the session's rows that have not ended, oldest first. */
+  private Map<String, JobRecord> surveyOwnRows() {
+    JobQuery query = JobQuery.latest(Integer.MAX_VALUE).inSession(link.sessionId()).unended();
+    Map<String, JobRecord> rows =
+        Maps.uniqueIndex(Lists.reverse(store.find(query)), row -> row.ref().jobId());
+    link.ownRows().forEach((id, own) -> own.compareWith(rows.get(id)));
+    return rows;
+  }
+
+  /** Makes each claim until the store answers, and lets go again of what is not taken. */
+  private void settleClaims(Predicate<JobRecord> take) {
+    for (JobRecord vacant : List.copyOf(claiming.values())) {
+      Optional<JobRecord> claimed = store.claim(vacant);
+      claiming.remove(vacant.ref().jobId());
+      claimed.filter(take.negate()).ifPresent(this::giveBack);
     }
-    List<JobRecord> running = store.runningJobs(factory.sessionId());
-    runningElsewhere = running.stream().filter(job -> !accountedFor.containsKey(job.id())).toList();
-    Set<String> ids = running.stream().map(JobRecord::id).collect(Collectors.toSet());
-    accountedFor.entrySet().removeIf(job -> job.getValue().isDone() && !ids.contains(job.getKey()));
   }
 
-  /**
-   * Reads the checkpoint only when the write is made, since writes may be repeated out of order.
-   */
-  private static JobRecord withCheckpoint(JobRecord record, TrackedJob job) {
-    return record.toBuilder().checkpoint(job.checkpoint.toStore(job.progress())).build();
+  private void giveBack(JobRecord claimed) {
+    JobRecord.Claim letGo = new JobRecord.Claim(claimed.claim().epoch(), 1, link.hostName(), true);
+    link.queue().writeBehind(() -> store.write(claimed.with(letGo, List.of()), null));
   }
 
-  private static JobRecord requireEnded(JobRecord record) {
-    if (record.status() == JobStatus.RUNNING) {
-      throw new ToolException(
-          "%s runs on another host, %s, and can be read or stopped only there. Its ending will come to this session."
-              .formatted(record.id(), record.host()));
+  private TrackedJob mirror(JobRecord row) {
+    String id = row.ref().jobId();
+    RemoteJob job = remote.computeIfAbsent(id, unused -> new RemoteJob(factory, row));
+    job.update(row);
+    if (row.ending() != null) {
+      remote.remove(id);
     }
-    return record;
+    return job.standIn();
+  }
+
+  /** Ends the stand-in for a job whose row has expired, or was lost in a failover. */
+  private void forget(String id) {
+    requireNonNull(remote.remove(id))
+        .end(new Ending(JobStatus.LOST, OptionalInt.empty(), false, "", "is no longer on record"));
   }
 }

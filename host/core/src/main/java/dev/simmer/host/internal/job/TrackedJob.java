@@ -1,10 +1,16 @@
 package dev.simmer.host.internal.job;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Comparators;
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.simmer.host.inbox.Event;
 import dev.simmer.host.inbox.JobRecord;
+import dev.simmer.host.inbox.JobRef;
+import dev.simmer.host.inbox.JobState;
 import dev.simmer.host.internal.concurrent.Tasks;
 import dev.simmer.host.internal.concurrent.Times;
+import dev.simmer.host.internal.concurrent.Token;
 import dev.simmer.host.internal.delivery.Inbox;
 import dev.simmer.host.internal.delivery.Receipt;
 import dev.simmer.host.internal.output.Excerpt;
@@ -18,15 +24,17 @@ import dev.simmer.sdk.JobHandle;
 import dev.simmer.sdk.JobReport;
 import dev.simmer.sdk.JobStatus;
 import dev.simmer.sdk.Progress;
+import dev.simmer.sdk.ToolResult;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -42,74 +50,259 @@ public final class TrackedJob implements JobHandle {
 
   private static final Logger LOG = LoggerFactory.getLogger(TrackedJob.class);
 
-  /** False for a brief call, which has no id and is never handed off. */
-  public final boolean listed;
-
-  public final JobLog log;
-  public final Race race = new Race();
-  public final Stopper stopper;
-  public final Activity activity;
-  public final Checkpoint checkpoint;
-  public final Instant startedAt;
-
-  /** Completes when a person, or a host that is draining, wants the job in the background. */
-  public final CompletableFuture<@Nullable Void> handOffWanted = new CompletableFuture<>();
-
-  /** Completes when the job must end although its tool has not returned. */
-  public final CompletableFuture<@Nullable Void> overdue = new CompletableFuture<>();
-
-  /** Completes when the job has ended and its log is whole. */
-  public final CompletableFuture<Ending> ending = new CompletableFuture<>();
-
-  /** Completes when the ending has gone to the caller, or is on its way to the store. */
-  public final CompletableFuture<@Nullable Void> reported = new CompletableFuture<>();
-
-  private final String id;
-  private final String tool;
+  private final JobRef ref;
+  private final JobRecord.Origin origin;
+  private final boolean listed;
+  private final JobLog log;
   private final JobReader reader;
   private final HostClock clock;
   private final Duration start;
-  private volatile Inbox inbox;
+  private final Race race;
+  private final Stopper stopper;
+  private final Activity activity;
+  private final ResumePoint resumePoint;
+  private final RequestHandler requests = new RequestHandler(this);
+
+  /** Null for a job that is, or was, another host's. */
+  private final @Nullable JobRow row;
+
+  private final CompletableFuture<String> handOffWanted = new CompletableFuture<>();
+  private final CompletableFuture<@Nullable Void> stopWanted = new CompletableFuture<>();
+  private final CompletableFuture<@Nullable Void> overdue = new CompletableFuture<>();
+  private final CompletableFuture<Ending> ending = new CompletableFuture<>();
+  private final CompletableFuture<@Nullable Void> reported = new CompletableFuture<>();
+
+  @GuardedBy("this")
   private CompletableFuture<@Nullable Void> nextPrompt = new CompletableFuture<>();
+
+  private final AtomicReference<Phase> phase;
+  private volatile Inbox inbox;
   private volatile boolean waitingForInput;
   private volatile boolean stoppedOnRequest;
+  private volatile boolean displaced;
+  private volatile String stoppedBy = "";
   private volatile String label = "";
-
   private volatile boolean logKept;
   private volatile List<Attachment> attachments = List.of();
 
-  /** {@code earlier} is the job's record, if another host started it. */
+  /**
+   * @param listed false for a brief call, which has no id and is never handed off
+   * @param earlier the job's row, if another host started it
+   * @param own whether this host writes the job's row
+   */
   TrackedJob(
-      String tool,
+      JobFactory factory,
+      JobRecord.Origin origin,
       boolean listed,
       JobReader reader,
-      HostClock clock,
-      Inbox inbox,
-      Optional<JobRecord> earlier) {
-    this.id = reader.id();
-    this.tool = tool;
+      @Nullable JobRecord earlier,
+      boolean own) {
+    this.origin = origin;
     this.listed = listed;
-    this.log = reader.log();
     this.reader = reader;
-    this.clock = clock;
-    this.inbox = inbox;
-    Instant now = clock.instant();
-    startedAt = earlier.map(JobRecord::startedAt).orElse(now);
-    start = clock.now().minus(Comparators.max(Duration.between(startedAt, now), Duration.ZERO));
-    checkpoint = new Checkpoint(earlier.map(JobRecord::checkpoint).orElse(Map.of()));
-    activity = new Activity(clock);
-    checkpoint.progress().ifPresent(activity::report);
+    ref = new JobRef(factory.link().sessionId(), reader.id());
+    log = reader.log();
+    clock = factory.clock();
+    inbox = factory.inbox();
+    Duration age = Duration.between(origin.startedAt(), clock.instant());
+    start = clock.now().minus(Comparators.max(age, Duration.ZERO));
+    race = new Race(earlier != null);
     stopper = new Stopper(clock);
+    activity = new Activity(clock);
+    phase = new AtomicReference<>(earlier == null ? Phase.NEW : Phase.of(earlier));
+    resumePoint =
+        new ResumePoint(earlier == null ? JobRecord.Continuation.NONE : earlier.continuation());
+    if (earlier != null && earlier.display().progress() != null) {
+      activity.report(earlier.display().progress());
+    }
+    long epoch = earlier == null ? 1 : earlier.claim().epoch();
+    row = own ? new JobRow(this, factory.link(), clock, epoch) : null;
+  }
+
+  public JobRef ref() {
+    return ref;
+  }
+
+  public JobRecord.Origin origin() {
+    return origin;
+  }
+
+  /** Returns false for a brief call, which has no id and is never handed off. */
+  public boolean isListed() {
+    return listed;
+  }
+
+  public JobLog log() {
+    return log;
+  }
+
+  public Stopper stopper() {
+    return stopper;
+  }
+
+  public Activity activity() {
+    return activity;
+  }
+
+  public ResumePoint resumePoint() {
+    return resumePoint;
+  }
+
+  public RequestHandler requests() {
+    return requests;
+  }
+
+  /** Returns the writer of the row of one of this host's own jobs. */
+  public JobRow row() {
+    return requireNonNull(row);
+  }
+
+  public Phase phase() {
+    return requireNonNull(phase.get());
+  }
+
+  public JobState state() {
+    return hasEnded() ? JobState.ENDED : phase().state();
+  }
+
+  /** Returns whether it awaits approval or is parked, and so has no thread. */
+  public boolean isWaiting() {
+    return state() == JobState.AWAITING_APPROVAL || state() == JobState.PARKED;
+  }
+
+  public boolean isHandedOff() {
+    return race.isHandedOff();
+  }
+
+  public boolean isAutoDetached() {
+    return race.isAutoDetached();
+  }
+
+  public boolean isStopping() {
+    return race.isStopping();
+  }
+
+  /** Returns whether this host has let go of the work without ending it. */
+  public boolean isDetached() {
+    return race.isDetached();
+  }
+
+  /** Returns whether this host has let go of the job or lost it, so that only its row is true. */
+  public boolean isLeft() {
+    return race.isDetached() || displaced;
+  }
+
+  public boolean hasEnded() {
+    return ending.isDone();
+  }
+
+  /** Completes when the job has ended and its log is whole. */
+  public CompletableFuture<Ending> whenEnded() {
+    return ending;
+  }
+
+  /** Completes when the ending has gone to the caller, or is on its way to the store. */
+  public CompletableFuture<?> whenReported() {
+    return reported;
+  }
+
+  /** Completes with the name of who wants the job in the background, or an empty string. */
+  public CompletableFuture<String> whenHandOffWanted() {
+    return handOffWanted;
+  }
+
+  /** Completes when the job has been told to stop, or is being left to another host. */
+  public CompletableFuture<?> whenStopWanted() {
+    return stopWanted;
+  }
+
+  /** Completes when the job must end although its tool has not returned. */
+  public CompletableFuture<?> whenOverdue() {
+    return overdue;
+  }
+
+  /** Returns the person who stopped the job, or an empty string. */
+  public String stoppedBy() {
+    return stoppedBy;
+  }
+
+  public void ask(Question question) {
+    phase.updateAndGet(now -> now.asking(question));
+  }
+
+  public void park(@Nullable Instant until) {
+    phase.updateAndGet(now -> now.parked(until));
+  }
+
+  public void addToken(String hash) {
+    phase.updateAndGet(now -> now.withToken(hash));
+  }
+
+  /** Ends the job's wait, and returns false if it has been left to another host instead. */
+  public synchronized boolean stopWaiting() {
+    if (!isLeft()) {
+      phase.updateAndGet(Phase::running);
+    }
+    return !isLeft();
+  }
+
+  /** Returns whether another host could carry on with the job as it now stands. */
+  public boolean isResumable() {
+    Phase now = phase();
+    return now.question() != null
+        ? now.question().asked().arguments() != null
+        : resumePoint.checkpoint().isPresent() || !now.tokenHashes().isEmpty();
+  }
+
+  /** Carries a watch in the job's row until the token is closed. */
+  public Token carry(JobRecord.Watch watch) {
+    resumePoint.add(watch);
+    rowChanged();
+    return new Token(
+        () -> {
+          resumePoint.remove(watch);
+          rowChanged();
+        });
+  }
+
+  /** Ends the job, and returns its ending to the one caller who must report it. */
+  public Optional<Ending> end(ToolResult returned) {
+    // The finished job is kept, and these callbacks would keep its plugin's classes loaded.
+    List.of(overdue, handOffWanted, stopWanted).forEach(signal -> signal.cancel(false));
+    return race.end(returned);
+  }
+
+  /** Lets everyone see the ending, once the log is whole. */
+  public void publish(Ending end) {
+    ending.complete(end);
+  }
+
+  public void markReported() {
+    reported.complete(null);
+  }
+
+  /** Ends a job that has no work on this host. */
+  void endAs(Ending end) {
+    var unused = end(ToolResult.of(""));
+    publish(end);
+  }
+
+  /** Makes a stand-in show what its row does. */
+  void mirror(JobRecord latest) {
+    phase.set(Phase.of(latest));
+    label = latest.display().label();
+    Optional.ofNullable(latest.display().progress()).ifPresent(activity::report);
+    prompt(latest.display().waitingForInput()).ifPresent(prompted -> prompted.complete(null));
   }
 
   @Override
   public String id() {
-    return id;
+    return ref.jobId();
   }
 
   @Override
   public String tool() {
-    return tool;
+    return origin.tool();
   }
 
   @Override
@@ -134,7 +327,10 @@ public final class TrackedJob implements JobHandle {
 
   @Override
   public boolean isWaitingForApproval() {
-    return activity.openQuestion().isPresent();
+    Phase now = phase();
+    return !hasEnded()
+        && now.state() == JobState.AWAITING_APPROVAL
+        && (now.question() == null || now.openQuestion().isPresent());
   }
 
   @Override
@@ -149,17 +345,17 @@ public final class TrackedJob implements JobHandle {
 
   @Override
   public JobReport readNew(@Nullable String filter) {
-    return shown(reader.readNew(state(), filter, reader.limit()));
+    return shown(reader.readNew(reading(), filter, reader.limit()));
   }
 
   @Override
   public JobReport readAll(@Nullable String filter) {
-    return shown(reader.readAll(state(), filter));
+    return shown(reader.readAll(reading(), filter, reader.limit()));
   }
 
   @Override
   public JobReport readFrom(long offset, @Nullable String filter) {
-    return shown(reader.readFrom(state(), offset, filter));
+    return shown(reader.readFrom(reading(), offset, filter));
   }
 
   @Override
@@ -179,7 +375,7 @@ public final class TrackedJob implements JobHandle {
 
   @Override
   public Optional<JobControl> control() {
-    if (activity.openQuestion().isPresent()) {
+    if (state() == JobState.AWAITING_APPROVAL) {
       return Optional.of(new UnapprovedControl(this));
     }
     return isAlive() ? stopper.control() : Optional.empty();
@@ -189,7 +385,7 @@ public final class TrackedJob implements JobHandle {
   public void stop() {
     synchronized (this) {
       stoppedOnRequest = true;
-      CurrentCall.receiptFor(inbox).showEnding(id);
+      CurrentCall.receiptFor(inbox).showEnding(id());
     }
     kill("");
   }
@@ -201,27 +397,31 @@ public final class TrackedJob implements JobHandle {
 
   @Override
   public String toString() {
-    return id + " " + status();
+    return id() + " " + status();
   }
 
   /** Shows the model what is new, within {@code maxChars}. */
   public JobSnapshot showNew(int maxChars) {
-    return shown(reader.readNew(state(), null, maxChars));
+    return shown(reader.readNew(reading(), null, maxChars));
   }
 
   /** Shows the model what is new as if the job still ran, even if it has just ended. */
   public JobSnapshot showNewAsRunning(Receipt receipt) {
-    return shown(receipt, reader.readNew(state(null, isWaitingForInput()), null, reader.limit()));
+    return shown(receipt, reader.readNew(reading(null, isWaitingForInput()), null, reader.limit()));
   }
 
   /** Returns all of the output, without counting it as seen. */
   public JobSnapshot peek() {
-    return readOrSaySo(() -> reader.readAll(state(), null));
+    return peek(reader.limit());
+  }
+
+  public JobSnapshot peek(int maxChars) {
+    return readOrSaySo(() -> reader.readAll(reading(), null, maxChars));
   }
 
   /** Returns the output that the model has not read, without counting it as read. */
   JobSnapshot peekUnread() {
-    return readOrSaySo(() -> reader.peekNew(state()));
+    return readOrSaySo(() -> reader.peekNew(reading()));
   }
 
   public Duration age() {
@@ -230,7 +430,7 @@ public final class TrackedJob implements JobHandle {
 
   /** Completes a sentence that begins with the job's id. */
   public String describeState() {
-    JobReader.State state = state();
+    JobReader.State state = reading();
     return state.words()
         + (state.ending() != null && isAlive() ? ", but something that it started still runs" : "");
   }
@@ -248,53 +448,80 @@ public final class TrackedJob implements JobHandle {
   public synchronized boolean handOff(boolean automatic) {
     boolean committed = listed && race.handOff(automatic);
     if (committed) {
-      inbox.expectEnding(id);
+      inbox.expectEnding(id());
     }
     return committed;
   }
 
   /** Notes whether the job is at a prompt. If that is new, returns the id for its event. */
   public Optional<String> setWaitingForInput(boolean waiting) {
-    CompletableFuture<@Nullable Void> prompted;
-    String eventId;
+    Optional<CompletableFuture<@Nullable Void>> prompted;
+    Optional<String> eventId;
     synchronized (this) {
       if (waiting == waitingForInput) {
         return Optional.empty();
       }
-      waitingForInput = waiting;
-      inbox.withdrawPrompt(id);
-      if (!waiting || stoppedOnRequest) {
-        return Optional.empty();
-      }
-      eventId = inbox.expectPrompt(id);
-      prompted = nextPrompt;
-      nextPrompt = new CompletableFuture<>();
+      inbox.withdrawPrompt(id());
+      prompted = prompt(waiting);
+      eventId = prompted.map(unused -> inbox.expectPrompt(id()));
     }
-    prompted.complete(null);
-    return Optional.of(eventId);
+    prompted.ifPresent(signal -> signal.complete(null));
+    row().showSoon();
+    return eventId;
+  }
+
+  /** Returns the signal to give, under no lock, if the job has just come to a prompt. */
+  private synchronized Optional<CompletableFuture<@Nullable Void>> prompt(boolean waiting) {
+    boolean isNew = waiting && !waitingForInput && !stoppedOnRequest;
+    waitingForInput = waiting;
+    if (!isNew) {
+      return Optional.empty();
+    }
+    CompletableFuture<@Nullable Void> prompted = nextPrompt;
+    nextPrompt = new CompletableFuture<>();
+    return Optional.of(prompted);
   }
 
   /** Completes when the job stands at a prompt that the model has not read. */
   public synchronized CompletableFuture<?> unseenPrompt() {
-    return isWaitingForInput() && inbox.hasUnseenPrompt(id)
+    return isWaitingForInput() && inbox.hasUnseenPrompt(id())
         ? CompletableFuture.completedFuture(null)
         : nextPrompt;
   }
 
   /** Posts an event other than the ending, unless the model has stopped the job. */
-  synchronized void post(Event event) {
-    if (!stoppedOnRequest) {
-      inbox.post(event);
+  void post(Event event) {
+    Optional<Inbox.Write> withRow = Optional.ofNullable(row).flatMap(JobRow::news);
+    synchronized (this) {
+      if (!stoppedOnRequest && !isLeft()) {
+        withRow.ifPresentOrElse(write -> inbox.post(event, write), () -> inbox.post(event));
+      }
     }
   }
 
-  synchronized void postEnding(JobRecord ended, Event event) {
-    inbox.postEnding(ended, event);
+  synchronized CompletableFuture<Boolean> postEnding(Event event, Inbox.Write write) {
+    return inbox.postEnding(event, write);
+  }
+
+  /** Notes that an event is to come for the ending, and that {@code receipt} shows the same. */
+  public synchronized void showEndingIn(Receipt receipt) {
+    inbox.expectEnding(id());
+    receipt.showEnding(id());
+  }
+
+  /** Notes that the job will post no ending here, since it was left to another host. */
+  public synchronized void withdrawEnding() {
+    inbox.stopExpectingEnding(id());
+  }
+
+  /** Asks for the hand-off. {@code person} is empty if the host itself wants it. */
+  public void wantHandOff(String person) {
+    handOffWanted.complete(person);
   }
 
   /** Returns whether the job has an event that the model has not had and is not being given. */
   public boolean hasNews() {
-    return inbox.hasNewsOf(id);
+    return inbox.hasNewsOf(id());
   }
 
   public void abort() {
@@ -328,7 +555,7 @@ public final class TrackedJob implements JobHandle {
   synchronized void moveTo(Inbox successor) {
     inbox = successor;
     if (race.isHandedOff() && !ending.isDone()) {
-      successor.expectEnding(id);
+      successor.expectEnding(id());
     }
   }
 
@@ -338,11 +565,43 @@ public final class TrackedJob implements JobHandle {
     stopper.stop();
   }
 
-  /** Lets go of a job in the background without ending its work, so that it can be resumed. */
-  public void detach() {
-    if (race.detach()) {
-      stopper.detach();
+  /** Stops the job in a person's name, or in nobody's if that is empty. */
+  public void stopFor(String person) {
+    if (!isStopping()) {
+      stoppedBy = person;
     }
+    kill(person.isEmpty() ? "" : " by " + Wording.label(person));
+  }
+
+  /** Makes the job end as lost, and returns false if it is already being stopped. */
+  public boolean lose() {
+    return race.stop(JobStatus.LOST, "");
+  }
+
+  /** Lets go of a job in the background without ending its work, if it is as {@code wanted}. */
+  public void leaveIf(Predicate<TrackedJob> wanted) {
+    boolean committed;
+    synchronized (this) {
+      // Locked, so that a wait cannot end between the look and the letting go.
+      committed = wanted.test(this) && isResumable() && race.detach();
+    }
+    if (committed) {
+      stopper.detach();
+      stopWanted.complete(null);
+    }
+  }
+
+  /**
+   * Notes that another host has taken the job. Work that the other host can carry on with is let
+   * go. Other work has been reported as lost and is out of everyone's reach, so it is stopped.
+   */
+  void displace() {
+    if (!hasEnded()) {
+      wantHandOff("");
+      leaveIf(job -> true);
+    }
+    displaced = true;
+    stopIf(lose());
   }
 
   /** Keeps the log for a later host, and returns where, unless the disk has no room. */
@@ -357,14 +616,14 @@ public final class TrackedJob implements JobHandle {
     }
   }
 
-  private JobReader.State state() {
+  private JobReader.State reading() {
     Ending ended = ending.isDone() ? ending.join() : null;
-    return state(ended, ended == null && waitingForInput);
+    return reading(ended, ended == null && waitingForInput);
   }
 
-  private JobReader.State state(@Nullable Ending ended, boolean atPrompt) {
+  private JobReader.State reading(@Nullable Ending ended, boolean atPrompt) {
     String words =
-        ended == null && !atPrompt ? activity.describe() : Wording.state(ended, atPrompt);
+        ended == null && !atPrompt ? describeWork() : Wording.state(ended, atPrompt);
     return new JobReader.State(ended, race.isAutoDetached(), atPrompt, words);
   }
 
@@ -373,8 +632,8 @@ public final class TrackedJob implements JobHandle {
     try {
       return read.get();
     } catch (RuntimeException | OutOfMemoryError e) {
-      LOG.error("Could not read the output of {}", id, e);
-      return reader.unreadable(state());
+      LOG.error("Could not read the output of {}", id(), e);
+      return reader.unreadable(reading());
     }
   }
 
@@ -394,10 +653,10 @@ public final class TrackedJob implements JobHandle {
   /** Locked, so that a hand-off cannot come between the reading and the expecting of its event. */
   private synchronized void show(Receipt receipt, boolean ended, boolean prompt) {
     if (ended) {
-      receipt.showEnding(id);
-      CurrentCall.attach(attachments.isEmpty() ? inbox.attachmentsOf(id) : attachments);
+      receipt.showEnding(id());
+      CurrentCall.attach(attachments.isEmpty() ? inbox.attachmentsOf(id()) : attachments);
     } else if (prompt) {
-      receipt.showPrompt(id);
+      receipt.showPrompt(id());
     }
   }
 
@@ -405,6 +664,18 @@ public final class TrackedJob implements JobHandle {
     if (committed) {
       at(clock.now().plus(GRACE), this::abandon);
       stopper.stop();
+      stopWanted.complete(null);
     }
+  }
+
+  private void rowChanged() {
+    Optional.ofNullable(row).ifPresent(JobRow::changed);
+  }
+
+  /** Completes a sentence that begins with the id of a job that has not ended. */
+  private String describeWork() {
+    return isWaitingForApproval()
+        ? "is waiting for a person's approval"
+        : "is still running" + progress().map(known -> " (" + known + ")").orElse("");
   }
 }

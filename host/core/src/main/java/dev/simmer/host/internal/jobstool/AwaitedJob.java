@@ -24,14 +24,14 @@ record AwaitedJob(
   static AwaitedJob of(HostClock clock, TrackedJob job, Optional<LinePattern> pattern) {
     Optional<PatternSearch> search = pattern.map(wanted -> new PatternSearch(clock, job, wanted));
     boolean onlyLeftovers =
-        search.isEmpty() && job.ending.isDone() && !job.hasNews() && job.isAlive();
+        search.isEmpty() && job.hasEnded() && !job.hasNews() && job.isAlive();
     Optional<LeftoverPoll> leftovers =
         onlyLeftovers ? Optional.of(new LeftoverPoll(clock, job)) : Optional.empty();
     CompletableFuture<?> outcome =
         search
             .<CompletableFuture<?>>map(PatternSearch::outcome)
             .or(() -> leftovers.map(poll -> poll.allGone))
-            .orElse(job.ending);
+            .orElse(job.whenEnded());
     return new AwaitedJob(
         job, search, leftovers, CompletableFuture.anyOf(outcome, job.unseenPrompt()));
   }
@@ -54,7 +54,7 @@ record AwaitedJob(
       return "[Matched: " + Wording.label(matchedLine().get()) + "]";
     } else if (job.isWaitingForInput()) {
       return "[It will not go on until you " + Wording.howToAnswer(toolbox) + ".]";
-    } else if (job.ending.isDone() && job.isAlive()) {
+    } else if (job.hasEnded() && job.isAlive()) {
       return "[Something that it started still runs.]";
     }
     return leftovers.isPresent() ? "[What it left running has ended.]" : "";

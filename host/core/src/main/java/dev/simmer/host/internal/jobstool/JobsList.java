@@ -9,7 +9,6 @@ import dev.simmer.host.internal.job.StoredJobs;
 import dev.simmer.host.internal.job.TrackedJob;
 import dev.simmer.host.internal.job.Wording;
 import dev.simmer.host.time.HostClock;
-import dev.simmer.sdk.JobStatus;
 import dev.simmer.sdk.ToolResult;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -24,13 +23,16 @@ record JobsList(HostClock clock, JobTable table, StoredJobs stored, int mostReco
     List<Map<String, Object>> details = new ArrayList<>();
     try {
       for (JobRecord record : storedToo ? onlyInStore() : List.<JobRecord>of()) {
-        boolean running = record.status() == JobStatus.RUNNING;
+        JobRecord.Ending ending = record.ending();
+        String id = record.ref().jobId();
         String state =
-            running ? "runs on " + record.host() : Wording.state(Ending.of(record, ""), false);
+            ending == null
+                ? "runs on " + record.claim().host()
+                : Wording.state(Ending.of(ending, ""), false);
         Duration age =
-            Comparators.max(Duration.between(record.startedAt(), clock.instant()), Duration.ZERO);
-        text.add(line(record.id(), record.label(), state, age));
-        details.add(withAge(JobDetails.of(record.id(), record.status(), record.exitCode()), age));
+            Comparators.max(Duration.between(record.origin().startedAt(), clock.instant()), Duration.ZERO);
+        text.add(line(id, record.display().label(), state, age));
+        details.add(withAge(JobDetails.of(id, record.status(), record.exitCode()), age));
       }
     } catch (StoreException e) {
       text.add("[Only this host's jobs are listed. " + e.getMessage() + "]");
@@ -44,7 +46,7 @@ record JobsList(HostClock clock, JobTable table, StoredJobs stored, int mostReco
 
   private List<JobRecord> onlyInStore() {
     return stored.latest(mostRecords).stream()
-        .filter(record -> table.local(record.id()).isEmpty())
+        .filter(record -> table.local(record.ref().jobId()).isEmpty())
         .toList();
   }
 

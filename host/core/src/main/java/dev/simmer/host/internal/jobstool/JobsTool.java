@@ -5,11 +5,11 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.Comparators;
+import dev.simmer.host.inbox.JobRecord;
 import dev.simmer.host.internal.concurrent.Tasks;
 import dev.simmer.host.internal.concurrent.Times;
 import dev.simmer.host.internal.delivery.Inbox;
 import dev.simmer.host.internal.delivery.Waker;
-import dev.simmer.host.internal.job.Checkpoint;
 import dev.simmer.host.internal.job.JobTable;
 import dev.simmer.host.internal.job.Patterns;
 import dev.simmer.host.internal.job.StoredJobs;
@@ -133,7 +133,7 @@ public record JobsTool(
     watches.start(
         call.call(),
         jobs,
-        new Checkpoint.Watch(
+        new JobRecord.Watch(
             UUID.randomUUID().toString(), requireNonNull(arguments.pattern()), arguments.forAll()));
     String next =
         waker.wakes()
@@ -150,13 +150,10 @@ public record JobsTool(
   /** Names the latest endings, since a client may have dropped the reply that showed one. */
   private String nothingRuns() {
     List<TrackedJob> ended =
-        table.latestEnded().stream().filter(job -> job.race.isHandedOff()).toList();
+        table.latestEnded().stream().filter(job -> job.isHandedOff()).toList();
     List<TrackedJob> latest =
         ended.subList(Math.max(0, ended.size() - ENDINGS_NAMED), ended.size());
-    String head =
-        stored.runningElsewhere().stream().anyMatch(job -> table.local(job.id()).isEmpty())
-            ? "No job is running on this host; jobs list shows the others."
-            : "No job is running.";
+    String head = "No job is running.";
     return latest.isEmpty()
         ? head
         : latest.stream()
@@ -166,7 +163,10 @@ public record JobsTool(
 
   private ToolResult list(Arguments arguments) {
     // A call that simply ended in the foreground is no news to the model.
-    List<TrackedJob> local = namedOr(arguments, job -> job.race.isHandedOff() || job.isAlive());
+    List<TrackedJob> local =
+        arguments.eachId().isEmpty()
+            ? table.all().stream().filter(job -> job.isHandedOff() || job.isAlive()).toList()
+            : namedOr(arguments, job -> true);
     return new JobsList(clock, table, stored, toolboxes.limits().finishedJobs())
         .run(local, arguments.eachId().isEmpty());
   }
@@ -177,7 +177,7 @@ public record JobsTool(
     }
     List<TrackedJob> jobs = namedOr(arguments, TrackedJob::isAlive);
     List<TrackedJob> withLeftovers =
-        jobs.stream().filter(job -> job.ending.isDone() && job.isAlive()).toList();
+        jobs.stream().filter(job -> job.hasEnded() && job.isAlive()).toList();
     jobs.forEach(TrackedJob::stop);
     Duration patience = TrackedJob.GRACE.plusSeconds(1);
     clock.await(
@@ -196,14 +196,14 @@ public record JobsTool(
     return namedOr(
         arguments,
         job ->
-            job.ending.isDone()
+            job.hasEnded()
                 ? job.hasNews() || (leftoversToo && job.isAlive())
-                : job.race.isHandedOff());
+                : job.isHandedOff());
   }
 
   private List<TrackedJob> namedOr(Arguments arguments, Predicate<TrackedJob> byDefault) {
     return arguments.eachId().isEmpty()
-        ? table.all().stream().filter(byDefault).toList()
+        ? table.everywhere().stream().filter(byDefault).toList()
         : arguments.eachId().stream().map(table::find).toList();
   }
 

@@ -91,7 +91,7 @@ record JobsWait(HostClock clock, Inbox inbox, Waker waker, ToolboxSlot toolboxes
         awaited.stream()
             .filter(each -> !each.news().isDone())
             .map(AwaitedJob::job)
-            .allMatch(job -> job.race.isHandedOff() && !job.ending.isDone());
+            .allMatch(job -> job.isHandedOff() && !job.hasEnded());
     return waker.wakes() && endingsToCome
         ? "The wait is over; nothing was killed. You will be woken by each ending."
         : "The wait is over; nothing was killed. Call jobs wait again to go on waiting.";

@@ -21,7 +21,7 @@ final class LeftoverPoll implements AutoCloseable {
   LeftoverPoll(HostClock clock, TrackedJob job) {
     this.clock = clock;
     this.job = job;
-    for (CompletableFuture<?> change : List.of(job.ending, job.stopper.gone())) {
+    for (CompletableFuture<?> change : List.of(job.whenEnded(), job.stopper().gone())) {
       // Through anyOf, so that a job that runs for days does not keep every poll of it.
       Tasks.after(
           CompletableFuture.anyOf(change, allGone),
@@ -35,11 +35,11 @@ final class LeftoverPoll implements AutoCloseable {
   }
 
   private void check() {
-    if (allGone.isDone() || !job.ending.isDone()) {
+    if (allGone.isDone() || !job.hasEnded()) {
       return;
     }
     // A stopped job may look alive for ever, if its tool never returns.
-    if (job.race.isStopping() || !job.isAlive()) {
+    if (job.isStopping() || !job.isAlive()) {
       allGone.complete(null);
     } else {
       HostClock.Timer next = clock.schedule(INTERVAL, this::check);

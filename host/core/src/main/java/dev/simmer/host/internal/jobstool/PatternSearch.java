@@ -34,11 +34,11 @@ final class PatternSearch implements AutoCloseable {
   PatternSearch(HostClock clock, TrackedJob job, LinePattern pattern) {
     this.clock = clock;
     this.job = job;
-    scanner = job.log.scanner(pattern);
+    scanner = job.log().scanner(pattern);
     leftovers = new LeftoverPoll(clock, job);
     // No scan starts until the constructor is done.
     behind.set(1);
-    stopListening = job.log.onAppend(this::nudge);
+    stopListening = job.log().onAppend(this::nudge);
     Tasks.after(leftovers.allGone, gone -> nudge());
     Tasks.startWhenPossible(clock, this::scan);
   }
@@ -82,7 +82,7 @@ final class PatternSearch implements AutoCloseable {
         last = true;
       }
       if ((line.isPresent() || last) && !closed) {
-        line.ifPresent(matched -> job.activity.markAsServer());
+        line.ifPresent(matched -> job.activity().markAsServer());
         close();
         outcome.complete(line);
       }

@@ -1,10 +1,10 @@
 package dev.simmer.host.internal.jobstool;
 
+import dev.simmer.host.inbox.JobRecord;
 import dev.simmer.host.internal.call.CacheView;
 import dev.simmer.host.internal.concurrent.Tasks;
 import dev.simmer.host.internal.concurrent.Token;
 import dev.simmer.host.internal.delivery.Waker;
-import dev.simmer.host.internal.job.Checkpoint;
 import dev.simmer.host.internal.job.JobEvents;
 import dev.simmer.host.internal.job.Patterns;
 import dev.simmer.host.internal.job.TrackedJob;
@@ -41,21 +41,20 @@ public final class Watches {
 
   /** Starts again the watches that these jobs have brought with them from another host. */
   public void resume(List<TrackedJob> resumed, ExtensionContext context) {
-    Map<Checkpoint.Watch, List<TrackedJob>> watched = new LinkedHashMap<>();
+    Map<JobRecord.Watch, List<TrackedJob>> watched = new LinkedHashMap<>();
     for (TrackedJob job : resumed) {
-      job.checkpoint
-          .watches()
+      job.resumePoint().watches()
           .forEach(watch -> watched.computeIfAbsent(watch, unused -> new ArrayList<>()).add(job));
     }
     watched.forEach(
         (watch, jobs) -> start(HostCall.withoutArguments(0, Toolbox.JOBS, context), jobs, watch));
   }
 
-  void start(ToolCall call, List<TrackedJob> jobs, Checkpoint.Watch watch) {
+  void start(ToolCall call, List<TrackedJob> jobs, JobRecord.Watch watch) {
     LinePattern pattern = Patterns.compile("pattern", watch.pattern()).orElseThrow();
     boolean all = watch.all();
     Token counted = count(jobs.size());
-    List<Token> carried = jobs.stream().map(job -> job.checkpoint.carry(watch)).toList();
+    List<Token> carried = jobs.stream().map(job -> job.carry(watch)).toList();
     List<PatternSearch> searches =
         jobs.stream().map(job -> new PatternSearch(clock, job, pattern)).toList();
     Token owed =
@@ -64,7 +63,7 @@ public final class Watches {
             .and(
                 new Token(
                     () -> {
-                      if (jobs.stream().noneMatch(job -> job.race.isDetached())) {
+                      if (jobs.stream().noneMatch(job -> job.isLeft())) {
                         carried.forEach(Token::close);
                       }
                     }))

@@ -29,6 +29,7 @@ public record HostSettings(
     List<String> disabledTools,
     boolean virtualThreads,
     Duration approvalTimeout,
+    Optional<String> callbackUrl,
     Limits limits) {
   /** The wait policy that blocks while the prompt cache is safe. */
   public static final String CACHE_POLICY = "cache";
@@ -55,6 +56,7 @@ public record HostSettings(
       int attachmentBytes,
       int sessionJobs,
       int hostJobs,
+      int parkedJobs,
       int finishedJobs,
       long jobLogBytes,
       long totalLogBytes) {}

@@ -49,6 +49,7 @@ public final class HostSettingsReader {
         settings.read("tools.disabled", ValueType.oneOf(tools).inList(), List.of()).orElseThrow(),
         settings.read("tools.virtualThreads", ValueType.flag(), true).orElseThrow(),
         Duration.ofSeconds(integer("approval.timeoutSeconds", 3600, 1, Integer.MAX_VALUE)),
+        settings.read("callbacks.url", ValueType.text(), null),
         limits());
   }
 
@@ -69,6 +70,7 @@ public final class HostSettingsReader {
         integer("limits.attachmentBytes", 3 * MIB, 0, GIB),
         integer("limits.sessionJobs", 64, 1, Integer.MAX_VALUE),
         integer("limits.hostJobs", 1_024, 1, Integer.MAX_VALUE),
+        integer("limits.parkedJobs", 1_000, 1, Integer.MAX_VALUE),
         integer("limits.finishedJobs", 200, 1, Integer.MAX_VALUE),
         whole("limits.jobLogBytes", 64 * MIB, 4 * KIB, Long.MAX_VALUE),
         whole("limits.totalLogBytes", GIB, 4 * KIB, Long.MAX_VALUE));

@@ -33,6 +33,7 @@ public record HostCall(
       ToolResult result,
       Optional<String> jobId,
       Optional<JobStatus> status,
+      Optional<String> requestedBy,
       Duration elapsed)
       implements SessionListener.Outcome {}
 

@@ -83,7 +83,7 @@ class SettingsTest {
     assertThat(read().limits())
         .isEqualTo(
             new HostSettings.Limits(
-                1 << 20, 8 << 20, 30_000, 3 << 20, 64, 1024, 200, 64 << 20, 1 << 30));
+                1 << 20, 8 << 20, 30_000, 3 << 20, 64, 1024, 1000, 200, 64 << 20, 1 << 30));
   }
 
   @Test

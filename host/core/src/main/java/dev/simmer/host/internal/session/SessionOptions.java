@@ -1,4 +1,4 @@
-package dev.simmer.host;
+package dev.simmer.host.internal.session;
 
 import dev.simmer.host.internal.job.Question;
 import dev.simmer.host.internal.toolbox.Attributes;
@@ -11,8 +11,8 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** What a {@link Session.Builder} collects. */
-record SessionOptions(
+/** What a session's builder collects. */
+public record SessionOptions(
     String id,
     Path directory,
     @Nullable Model model,
@@ -21,4 +21,5 @@ record SessionOptions(
     boolean inheritBudget,
     Attributes attributes,
     SessionScope scope,
-    Optional<Consumer<Question>> asker) {}
+    Optional<Consumer<Question>> asker,
+    Consumer<String> onDisplaced) {}

@@ -1,7 +1,8 @@
-package dev.simmer.host;
+package dev.simmer.host.internal.session;
 
 import dev.simmer.host.internal.cache.CacheResources;
 import dev.simmer.host.internal.call.PastDurations;
+import dev.simmer.host.internal.job.FinalWrites;
 import dev.simmer.host.internal.job.JobSlots;
 import dev.simmer.host.internal.output.LogDirectory;
 import dev.simmer.host.time.HostClock;
@@ -15,12 +16,13 @@ import java.util.Map;
  *
  * @param waitPolicy the embedder's choice, which holds unless a setting names another
  */
-record HostResources(
+public record HostResources(
     HostClock clock,
     Map<String, String> environment,
     List<Path> privatePaths,
     LogDirectory logs,
     JobSlots slots,
+    FinalWrites finalWrites,
     PastDurations pastDurations,
     WaitPolicy waitPolicy,
     CacheResources cache) {}

@@ -1,6 +1,7 @@
-package dev.simmer.host;
+package dev.simmer.host.internal.session;
 
 import com.google.common.collect.Iterables;
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.simmer.host.inbox.InboxStore;
 import dev.simmer.host.internal.concurrent.Tasks;
 import dev.simmer.host.time.HostClock;
@@ -9,7 +10,9 @@ import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -19,7 +22,7 @@ import org.slf4j.LoggerFactory;
  * Calls the embedder for each session that has mail and no holder. Every host hears of the mail, so
  * each first tries to take the session's hold, and only the one that gets it makes the call.
  */
-final class MailWatch {
+public final class MailWatch {
   private static final Logger LOG = LoggerFactory.getLogger(MailWatch.class);
 
   /** After a deploy, thousands of sessions may have mail at once. */
@@ -28,16 +31,24 @@ final class MailWatch {
   /** How long a hold is kept for a callback that has not opened the session. */
   private static final Duration PAUSE_IF_UNOPENED = Duration.ofSeconds(5);
 
+  /** How long a host that has no room for another job gives the others to take the mail first. */
+  private static final Duration PAUSE_IF_FULL = Duration.ofSeconds(2);
+
   private final InboxStore store;
   private final HostClock clock;
+  private final BooleanSupplier hasRoom;
   private final Consumer<String> callback;
+  @GuardedBy("this")
   private final Set<String> waiting = new LinkedHashSet<>();
   private final Map<String, SessionHold> reserved = new ConcurrentHashMap<>();
   private final Runnable stopWatching;
+  @GuardedBy("this")
   private int workers;
-  private boolean closed;
+  private final CompletableFuture<@Nullable Void> closing = new CompletableFuture<>();
 
-  MailWatch(InboxStore store, HostClock clock, Consumer<String> callback) {
+  public MailWatch(
+      InboxStore store, HostClock clock, BooleanSupplier hasRoom, Consumer<String> callback) {
+    this.hasRoom = hasRoom;
     this.store = store;
     this.clock = clock;
     this.callback = callback;
@@ -45,13 +56,13 @@ final class MailWatch {
   }
 
   /** Returns the hold that was taken for a session that is now being opened, if there is one. */
-  Optional<SessionHold> claim(String sessionId) {
+  public Optional<SessionHold> claim(String sessionId) {
     return Optional.ofNullable(reserved.remove(sessionId));
   }
 
-  void close() {
+  public void close() {
+    closing.complete(null);
     synchronized (this) {
-      closed = true;
       waiting.clear();
     }
     stopWatching.run();
@@ -59,13 +70,16 @@ final class MailWatch {
   }
 
   private synchronized void arrived(String sessionId) {
-    if (!closed && waiting.add(sessionId) && workers < MOST_AT_ONCE) {
+    if (!isClosed() && waiting.add(sessionId) && workers < MOST_AT_ONCE) {
       workers++;
       Tasks.startWhenPossible(clock, this::work);
     }
   }
 
   private void work() {
+    if (!hasRoom.getAsBoolean()) {
+      var unused = Tasks.awaitQuietly(clock, closing, PAUSE_IF_FULL);
+    }
     for (String id = next(); id != null; id = next()) {
       deliver(id);
     }
@@ -82,7 +96,7 @@ final class MailWatch {
   private void deliver(String id) {
     SessionHold hold;
     try {
-      hold = SessionHold.take(store, id);
+      hold = new SessionHold(store, id);
     } catch (RuntimeException e) {
       LOG.debug("Left the mail of session {} to another host", id, e);
       return;
@@ -109,7 +123,7 @@ final class MailWatch {
     }
   }
 
-  private synchronized boolean isClosed() {
-    return closed;
+  private boolean isClosed() {
+    return closing.isDone();
   }
 }

@@ -1,4 +1,4 @@
-package dev.simmer.host;
+package dev.simmer.host.internal.session;
 
 import dev.simmer.host.internal.job.Question;
 import java.nio.file.Path;
@@ -7,10 +7,10 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 /** The options for a session's calls that a front end may learn only after it has opened it. */
-final class CallOptions {
-  volatile Path directory;
-  volatile Optional<Duration> callLimit;
-  volatile Optional<Consumer<Question>> asker;
+public final class CallOptions {
+  public volatile Path directory;
+  public volatile Optional<Duration> callLimit;
+  public volatile Optional<Consumer<Question>> asker;
 
   CallOptions(SessionOptions initial) {
     directory = initial.directory();

@@ -1,7 +1,10 @@
-package dev.simmer.host;
+package dev.simmer.host.internal.session;
+
+import static java.util.Objects.requireNonNull;
 
 import dev.simmer.host.inbox.InboxStore;
 import dev.simmer.host.inbox.JobRecord;
+import dev.simmer.host.inbox.MemoryStore;
 import dev.simmer.host.inbox.StoreException;
 import dev.simmer.host.internal.cache.CacheTerms;
 import dev.simmer.host.internal.cache.SessionCache;
@@ -16,8 +19,8 @@ import dev.simmer.host.internal.job.JobFactory;
 import dev.simmer.host.internal.job.JobNumbers;
 import dev.simmer.host.internal.job.JobTable;
 import dev.simmer.host.internal.job.LostJobs;
+import dev.simmer.host.internal.job.StoreLink;
 import dev.simmer.host.internal.job.StoredJobs;
-import dev.simmer.host.internal.job.TrackedJob;
 import dev.simmer.host.internal.jobstool.JobsTool;
 import dev.simmer.host.internal.jobstool.Watches;
 import dev.simmer.host.internal.plugins.Generation;
@@ -28,56 +31,51 @@ import dev.simmer.host.internal.toolbox.Toolbox;
 import dev.simmer.host.internal.toolbox.ToolboxSlot;
 import dev.simmer.host.time.HostClock;
 import dev.simmer.sdk.ExtensionContext;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Creates a session's collaborators, and gives each only those that it uses. */
-final class SessionParts {
+public final class SessionParts {
   private static final Logger LOG = LoggerFactory.getLogger(SessionParts.class);
 
-  final String id;
-  final HostClock clock;
-  final ToolboxSlot toolboxes;
-  final SessionCache cache;
-  final StoreQueue queue;
-  final Inbox inbox;
-  final Waker waker;
-  final JobTable jobs;
-  final ExtensionContext context;
-  final Admission admission;
-  final Attempts attempts;
-  final CallOptions callOptions;
+  public final String id;
+  public final HostClock clock;
+  public final ToolboxSlot toolboxes;
+  public final SessionCache cache;
+  public final StoreQueue queue;
+  public final Inbox inbox;
+  public final Waker waker;
+  public final JobTable jobs;
+  public final ExtensionContext context;
+  public final Admission admission;
+  public final Attempts attempts;
+  public final CallOptions callOptions;
+  public final InboxStore store;
   final SessionLifetime lifetime = new SessionLifetime();
-  final StoredJobs stored;
   final JobNumbers numbers;
-  final InboxStore store;
+  final StoreLink link;
 
   private final Map<String, String> environment;
-
   private final SessionScope scope;
-
-  private final Resumption resumption;
-  private final Watches watches;
-
-  /** The jobs that the present read of the store has resumed. Only the store's queue uses it. */
-  private final List<TrackedJob> justResumed = new ArrayList<>();
-
+  private final StoredJobs stored;
+  private final Adoption adoption;
   private final JobsTool jobsTool;
+  private volatile @Nullable SessionHold hold;
+  private volatile boolean serving;
 
-  private volatile boolean released;
-
-  SessionParts(
+  public SessionParts(
       HostResources host,
       SessionOptions options,
       @Nullable InboxStore hostsStore,
       Generation generation) {
     scope = options.scope();
     callOptions = new CallOptions(options);
-    store = hostsStore != null ? hostsStore : InboxStore.inMemory();
+    store = hostsStore != null ? hostsStore : new MemoryStore(host.clock());
     id = options.id();
     clock = host.clock();
     environment = host.environment();
@@ -92,11 +90,21 @@ final class SessionParts {
     attempts = new Attempts(clock, toolboxes, this::context);
     cache = new SessionCache(id, clock, terms, attempts);
     queue = new StoreQueue(clock, this::refresh, this::reconsiderWake);
-    inbox = new Inbox(id, store, queue, toolboxes::settings, this::reconsiderWake);
+    inbox = new Inbox(id, store, this::hold, queue, toolboxes::settings, this::reconsiderWake);
     waker = new Waker(clock, inbox, this::storeHasNoMore, toolboxes::settings);
-    JobFactory factory = new JobFactory(id, clock, host.logs(), toolboxes, inbox, waker::wakes);
+    link =
+        new StoreLink(
+            id,
+            store,
+            hostsStore != null,
+            store.hostName(),
+            store.logDirectory().isPresent(),
+            queue,
+            host.finalWrites(),
+            new ConcurrentHashMap<>());
+    JobFactory factory = new JobFactory(link, clock, host.logs(), toolboxes, inbox, waker::wakes);
     numbers = new JobNumbers(id, store, queue);
-    stored = new StoredJobs(store, hostsStore != null, queue, factory, this::foundOrphan);
+    stored = new StoredJobs(factory);
     jobs = new JobTable(factory, numbers, stored, host.slots());
     Waits waits = new Waits(cache, host.waitPolicy(), () -> callOptions.callLimit);
     context =
@@ -112,7 +120,7 @@ final class SessionParts {
             options.attributes(),
             lifetime);
     CallReplies.Recipients recipients =
-        new CallReplies.Recipients(jobs, stored, inbox, waker, cache);
+        new CallReplies.Recipients(jobs, inbox, waker, cache);
     admission =
         new Admission(
             context,
@@ -122,15 +130,15 @@ final class SessionParts {
             host.pastDurations(),
             recipients,
             () -> callOptions.asker);
-    resumption =
-        new Resumption(
+    Resumption resumption = new Resumption(
             context, clock, toolboxes, admission, recipients, new LostJobs(factory, context));
-    watches = new Watches(clock, toolboxes, waker, cache);
+    Watches watches = new Watches(clock, toolboxes, waker, cache);
+    adoption = new Adoption(resumption, watches, queue);
     jobsTool = new JobsTool(clock, toolboxes, jobs, stored, inbox, waker, watches);
   }
 
   /** Takes up the generation, and returns whether it is a new one. */
-  boolean reload(Generation generation) {
+  public boolean reload(Generation generation) {
     if (toolboxes.newestGeneration().equals(generation)) {
       return false;
     }
@@ -141,7 +149,7 @@ final class SessionParts {
   }
 
   /** Returns the store's latest records, or none if it does not answer in good time. */
-  List<JobRecord> latestRecords() {
+  public List<JobRecord> latestRecords() {
     try {
       return stored.latest(toolboxes.limits().finishedJobs());
     } catch (StoreException e) {
@@ -150,34 +158,35 @@ final class SessionParts {
     }
   }
 
-  boolean isReleased() {
-    return released;
+  /** Returns this host's latest hold of the session. */
+  public InboxStore.Hold hold() {
+    return requireNonNull(hold).inStore();
+  }
+
+  void useHold(SessionHold taken) {
+    hold = taken;
+    serving = true;
+    cache.setHeld(true);
+  }
+
+  void letGo() {
+    Optional.ofNullable(hold).ifPresent(SessionHold::letGo);
   }
 
   /** From now on the session wakes nobody, refreshes no cache and resumes no job. */
   void stopServing() {
-    released = true;
+    serving = false;
     waker.close();
-    cache.close();
+    cache.setHeld(false);
+    adoption.stopLooking();
   }
 
   private void refresh() {
-    if (!released) {
-      try {
-        stored.refresh();
-      } finally {
-        List<TrackedJob> resumed = List.copyOf(justResumed);
-        justResumed.clear();
-        watches.resume(resumed, context);
-      }
+    if (serving) {
+      adoption.refresh(stored);
     } else {
-      // Nothing is wanted, but the queue tells an outage from a refused write by this read.
-      var unused = store.pending(id, 1);
+      stored.refreshOwn();
     }
-  }
-
-  private boolean foundOrphan(JobRecord orphan) {
-    return resumption.take(orphan, justResumed::add);
   }
 
   private ExtensionContext context() {
@@ -185,7 +194,7 @@ final class SessionParts {
   }
 
   private boolean storeHasNoMore() {
-    return queue.isSettled() && stored.runningElsewhere().isEmpty();
+    return queue.isSettled() && jobs.elsewhere().isEmpty() && link.ownRows().isEmpty();
   }
 
   private void reconsiderWake() {

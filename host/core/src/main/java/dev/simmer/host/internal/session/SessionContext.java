@@ -1,4 +1,4 @@
-package dev.simmer.host;
+package dev.simmer.host.internal.session;
 
 import dev.simmer.host.internal.cache.CacheTerms;
 import dev.simmer.host.internal.call.Waits;
@@ -79,7 +79,7 @@ record SessionContext(
 
   @Override
   public List<JobHandle> jobs() {
-    return List.copyOf(table.all());
+    return List.copyOf(table.everywhere());
   }
 
   @Override

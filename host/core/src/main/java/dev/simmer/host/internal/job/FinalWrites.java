@@ -1,0 +1,74 @@
+package dev.simmer.host.internal.job;
+
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.simmer.host.inbox.Event;
+import dev.simmer.host.inbox.InboxStore;
+import dev.simmer.host.inbox.JobRecord;
+import dev.simmer.host.time.HostClock;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Queue;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A host's latest writes that ended a job or let go of it. A failover can lose such a write after
+ * the job has left memory, and its row would then say for ever that it runs here.
+ */
+public final class FinalWrites {
+  private static final Logger LOG = LoggerFactory.getLogger(FinalWrites.class);
+
+  private static final int MOST_WRITES = 2000;
+  private static final long MOST_CHARS = 4_000_000;
+
+  /** No standby is this far behind, and a row that has since expired must not come back. */
+  private static final Duration KEPT_FOR = Duration.ofHours(1);
+
+  private record Made(JobRecord row, @Nullable Event event, Duration at) {
+    long chars() {
+      return row.display().outputTail().length()
+          + (row.ending() == null ? 0 : 3L * row.ending().output().length());
+    }
+  }
+
+  private final HostClock clock;
+
+  @GuardedBy("this")
+  private final Queue<Made> latest = new ArrayDeque<>();
+
+  @GuardedBy("this")
+  private long chars;
+
+  public FinalWrites(HostClock clock) {
+    this.clock = clock;
+  }
+
+  synchronized void add(JobRecord row, @Nullable Event event) {
+    Made made = new Made(row, event == null ? null : event.withAttachments(List.of()), clock.now());
+    latest.add(made);
+    chars += made.chars();
+    while (latest.size() > MOST_WRITES || chars > MOST_CHARS) {
+      chars -= latest.remove().chars();
+    }
+  }
+
+  /** Makes the writes again, and returns whether the store answered throughout. */
+  public boolean repeat(InboxStore store) {
+    try {
+      for (Made made : recent()) {
+        var unused = store.write(made.row(), made.event());
+      }
+      return true;
+    } catch (RuntimeException e) {
+      LOG.debug("Could not repeat the latest endings", e);
+      return false;
+    }
+  }
+
+  private synchronized List<Made> recent() {
+    Duration oldest = clock.now().minus(KEPT_FOR);
+    return latest.stream().filter(made -> made.at().compareTo(oldest) >= 0).toList();
+  }
+}

@@ -1,0 +1,146 @@
+package dev.simmer.host;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.simmer.host.Cluster.Node;
+import dev.simmer.host.inbox.JobQuery;
+import dev.simmer.host.inbox.JobRef;
+import dev.simmer.host.inbox.JobState;
+import dev.simmer.sdk.Timing;
+import dev.simmer.sdk.ToolResult;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A parked job holds no thread, and to the model is like any other. */
+class ParkTest {
+  @RegisterExtension final Cluster cluster = new Cluster();
+
+  private final List<String> tokens = new CopyOnWriteArrayList<>();
+  private final List<String> looks = new CopyOnWriteArrayList<>();
+
+  @BeforeEach
+  void addTools() {
+    cluster.tool(
+        "ci",
+        (task, job) -> {
+          tokens.add(job.callback().token());
+          job.sleep(Duration.ofSeconds(5));
+          return job.park();
+        });
+    cluster.tool("poll", (task, job) -> job.parkFor(Duration.ofSeconds(200)));
+    cluster.resumer(
+        "poll",
+        (saved, job) -> {
+          looks.add(job.isStopping() ? "cancel" : "look at " + cluster.clock.now().toSeconds());
+          return looks.size() < 3 ? job.parkFor(Duration.ofSeconds(200)) : ToolResult.of("ready");
+        });
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void callbackWithinTheWaitIsTheCallsOwnResult(boolean stored) {
+    Node node = stored ? cluster.start("a") : cluster.startWithoutAStore();
+    Call call = cluster.call(cluster.open(node), "ci", false);
+    cluster.advance(100);
+    assertThat(node.jobs().find(JobQuery.latest(9))).extracting(JobView::state).containsExactly(JobState.PARKED);
+
+    assertThat(node.jobs().complete(tokens.get(0), "passed")).isEqualTo(Completion.ACCEPTED);
+    assertThat(node.jobs().complete(tokens.get(0), "failed")).isEqualTo(Completion.REPEATED);
+    cluster.advance(0);
+
+    assertThat(Rig.result(call).text()).isEqualTo("passed");
+    assertThat(node.jobs().complete(tokens.get(0), "failed")).isEqualTo(Completion.REPEATED);
+    assertThat(node.jobs().complete("guess", "passed")).isEqualTo(Completion.UNKNOWN);
+    assertThat(cluster.events).isEmpty();
+  }
+
+  @Test
+  void callbackThatComesBeforeTheParkIsKept() {
+    Call call = cluster.call(cluster.open(cluster.start("a")), "ci", false);
+
+    cluster.start("b").jobs().complete(tokens.get(0), "passed, says " + tokens.get(0));
+    cluster.advance(5);
+
+    assertThat(Rig.result(call).text()).isEqualTo("passed, says [masked]");
+    assertThat(Rows.in(cluster.store).toString()).doesNotContain(tokens.get(0));
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 100, 300})
+  void agentIsWokenOnceThoughEveryHostDiedBeforeTheCallback(int diesAt) {
+    Node a = cluster.start("a");
+    cluster.call(cluster.open(a), "ci", false);
+    cluster.advance(diesAt);
+    cluster.cutOff(a);
+    Node b = cluster.start("b");
+    cluster.openOnMail(b);
+    cluster.advance(5000);
+
+    b.jobs().complete(tokens.get(0), "passed");
+    cluster.advance(0);
+
+    assertThat(cluster.onlyEvent().text()).contains("passed");
+  }
+
+  @Test
+  void releasedSessionLeavesMemoryAndComesBackForTheTimeout() {
+    cluster.timing = Timing.standard().killAfter(Duration.ofSeconds(1000));
+    Node a = cluster.start("a");
+    Session session = cluster.open(a);
+    cluster.openOnMail(a);
+    cluster.call(session, "ci", false);
+    cluster.advance(300);
+
+    session.release();
+    cluster.advance(699);
+    assertThat(a.host().counts()).hasToString("sessions=0, runningJobs=0, backgroundJobs=0, pendingApprovals=0");
+    cluster.advance(5);
+
+    assertThat(cluster.onlyEvent().text()).contains("timed out after 1000 s");
+    assertThat(a.jobs().complete(tokens.get(0), "passed")).isEqualTo(Completion.TOO_LATE);
+  }
+
+  @Test
+  void toolLooksAgainOnTimeOnWhicheverHostIsThere() {
+    Node a = cluster.start("a");
+    cluster.call(cluster.open(a), "poll", false);
+    cluster.advance(300);
+    cluster.cutOff(a);
+    a.host().close();
+    looks.remove("cancel");
+    cluster.openOnMail(cluster.start("b"));
+
+    cluster.advance(1000);
+
+    assertThat(looks).containsExactly("look at 200", "look at 400", "look at 600");
+    assertThat(cluster.onlyEvent().text()).contains("ready");
+  }
+
+  @Test
+  void stopRunsTheResumerSoThatItCanCancelTheRemoteWork() {
+    Node a = cluster.start("a");
+    Call call = cluster.call(cluster.open(a), "poll", false);
+
+    a.jobs().stop(new JobRef("s", "poll_1"), "bob");
+    cluster.advance(0);
+
+    assertThat(looks).containsExactly("cancel");
+    assertThat(Rig.result(call).text()).contains("killed by bob");
+  }
+
+  @Test
+  void parkedJobsHaveALimitOfTheirOwn() {
+    cluster.configuration.set("limits.sessionJobs", 1).set("limits.parkedJobs", 2);
+    Session session = cluster.open(cluster.start("a"));
+    List<Call> parked = List.of(cluster.call(session, "poll", false), cluster.call(session, "poll", true));
+
+    assertThat(Rig.result(cluster.call(session, "poll", false)).text()).contains("limits.parkedJobs");
+    assertThat(parked).noneMatch(call -> call.result().isDone());
+  }
+}
