@@ -26,7 +26,7 @@
     </dependency>
     <dependency>
       <groupId>dev.simmer</groupId>
-      <artifactId>simmer-host-core</artifactId>
+      <artifactId>simmer-dialogue</artifactId>
     </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>

@@ -164,7 +164,7 @@ public final class FakeProvider implements AutoCloseable {
     return List.copyOf(rejections);
   }
 
-  /** Forgets the exchanges, the rejections and what is left of the script. The cache stays. */
+  /** Forgets the exchanges, the rejections and what is left of the script. The rest stays. */
   public synchronized void reset() {
     exchanges.clear();
     rejections.clear();

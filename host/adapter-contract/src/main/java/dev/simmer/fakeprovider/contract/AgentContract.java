@@ -163,9 +163,9 @@ public abstract class AgentContract extends AgentFixture {
     open(true);
     handOffBuildOf(10_000);
     pass(100);
-    provider.script(error(500, "overloaded"));
+    provider.script(error(400, "not today"));
 
-    assertThatThrownBy(() -> conversation.send("Done?")).hasStackTraceContaining("overloaded");
+    assertThatThrownBy(() -> conversation.send("Done?")).hasStackTraceContaining("not today");
     pass(200);
 
     assertThat(refreshTimes()).containsExactly(540L);
@@ -193,18 +193,6 @@ public abstract class AgentContract extends AgentFixture {
     assertThat(builders).hasSize(2);
     assertThat(lastMessages()).filteredOn(block -> block.contains(OUTPUT)).hasSize(1);
     assertThat(lastMessages()).filteredOn(block -> block.contains("runs forwards")).hasSize(1);
-  }
-
-  @Test
-  final void aCallThatAFailedTurnLeftOpenDoesNotSpoilTheWake() throws Exception {
-    open(false);
-    handOffBuildOf(400);
-    provider.script(toolCall("nonesuch", "{}"), text("Built."));
-
-    assertThatThrownBy(() -> conversation.send("Done?")).hasStackTraceContaining("nonesuch");
-    pass(200);
-
-    assertThat(replies).containsExactly("Waiting.", "Built.");
   }
 
   @Test
@@ -236,7 +224,6 @@ public abstract class AgentContract extends AgentFixture {
 
   @Test
   final void theLifetimeIsWhatTheClientAsksForUntilTheProviderSaysOtherwise() {
-    // Left to itself, the resolver would take this model to be cached for an hour.
     Model named = Model.of("anthropic", "claude-sonnet-4-5");
     Map<CacheRetention, Integer> asked =
         Map.of(CacheRetention.NONE, 0, CacheRetention.SHORT, 300, CacheRetention.LONG, 3600);

@@ -97,7 +97,10 @@ public abstract class AgentFixture {
 
   final void open(Session.Builder builder, boolean keepsWarm, CacheRetention retention) {
     session = builder.open();
-    AgentSetup setup = new AgentSetup(session, provider.url(), keepsWarm, retention);
+    AgentSetup setup = new AgentSetup(provider.url());
+    setup.session = session;
+    setup.keepsWarm = keepsWarm;
+    setup.retention = retention;
     replies = setup.replies;
     conversation = assemble(setup);
   }
