@@ -34,8 +34,9 @@ public interface RefreshPolicy {
   /** The refresh that a policy is asked about. Implemented by the host; immutable. */
   interface Request {
     /**
-     * Returns Simmer's own answer, which lets each job spend at most the cost of one miss in its
-     * life. A job gets nothing if it is a server, waits for input, or is expected to need more.
+     * Returns Simmer's own answer, which is yes if refreshing is cheaper in expectation. It judges
+     * by the job's progress and timeout, and by how long earlier jobs took. A job may spend the
+     * cost of one miss in its life, and nothing if it is a server or waits for input.
      */
     boolean builtIn();
 
@@ -78,7 +79,10 @@ public interface RefreshPolicy {
     /** Returns whether it has printed a pattern that the model waited or watched for. */
     boolean isServer();
 
-    /** Returns how much longer it should take, if that is foreseen; zero once it is overdue. */
+    /**
+     * Returns how much longer it should take, if its progress, its tool or the same command's last
+     * run says so. It is zero once the job is overdue.
+     */
     Optional<Duration> expectedRemaining();
 
     /**

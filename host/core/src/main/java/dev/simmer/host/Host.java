@@ -11,6 +11,7 @@ import dev.simmer.host.inbox.InboxStore;
 import dev.simmer.host.inbox.JobRecord;
 import dev.simmer.host.internal.cache.CacheResources;
 import dev.simmer.host.internal.cache.CacheWarnings;
+import dev.simmer.host.internal.cache.LearnedDurations;
 import dev.simmer.host.internal.call.PastDurations;
 import dev.simmer.host.internal.job.JobSlots;
 import dev.simmer.host.internal.output.LogDirectory;
@@ -96,7 +97,8 @@ public final class Host implements AutoCloseable {
                 builder.configuration.environment(),
                 builder.lifetimeResolver,
                 builder.refreshPolicy,
-                new CacheWarnings()));
+                new CacheWarnings(),
+                new LearnedDurations()));
   }
 
   /** Starts a host with no plugins, default settings and the system's clock. */

@@ -4,6 +4,7 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.ObjectArrays;
+import dev.simmer.sdk.Attribute;
 import dev.simmer.sdk.Timing;
 import dev.simmer.sdk.ToolResult;
 import dev.simmer.sdk.ToolSpec;
@@ -65,6 +66,17 @@ class ForesightTest {
     assertThat(notice("make", "cwd", "./app/")).contains("Last time it took 900 s.");
     assertThat(notice("make")).doesNotContain("Last time");
     assertThat(notice("make test", "cwd", "app")).doesNotContain("Last time");
+  }
+
+  @Test
+  void aUserIsNotToldHowLongAnothersCommandTook() {
+    Session.Builder sessions = rig.host().newSession().model(Rig.FIVE_MINUTES);
+    Session ada = sessions.attribute(Attribute.USER, "ada").open();
+    notice(ada, "make");
+
+    assertThat(notice(sessions.attribute(Attribute.USER, "bob").open(), "make"))
+        .doesNotContain("Last time");
+    assertThat(notice(ada, "make")).contains("Last time");
   }
 
   @Test

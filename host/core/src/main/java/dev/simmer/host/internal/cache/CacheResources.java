@@ -14,4 +14,5 @@ public record CacheResources(
     Map<String, String> environment,
     LifetimeResolver lifetimeResolver,
     RefreshPolicy refreshPolicy,
-    CacheWarnings warnings) {}
+    CacheWarnings warnings,
+    LearnedDurations durations) {}

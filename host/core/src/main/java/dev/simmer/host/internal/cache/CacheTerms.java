@@ -30,6 +30,7 @@ public final class CacheTerms {
   private static final Logger LOG = LoggerFactory.getLogger(CacheTerms.class);
 
   final CacheWarnings warnings;
+  final LearnedDurations durations;
 
   private final CacheEnvironment environment;
   private final OptionalInt inheritedBudget;
@@ -80,6 +81,7 @@ public final class CacheTerms {
     selected = chosen;
     model = selected;
     warnings = host.warnings();
+    durations = host.durations();
     defaultResolver = host.lifetimeResolver();
     defaultPolicy = host.refreshPolicy();
     settings = generation.settings();

@@ -75,14 +75,14 @@ final class KeepWarm {
       HostClock clock,
       CacheClock cacheClock,
       CacheTerms terms,
-      UsageCounter counter,
+      RefreshAccounts accounts,
       Attempts attempts) {
     this.attempts = attempts;
     this.sessionId = sessionId;
     this.clock = clock;
     this.cacheClock = cacheClock;
     this.terms = terms;
-    accounts = new RefreshAccounts(sessionId, clock, terms, counter);
+    this.accounts = accounts;
   }
 
   synchronized void use(Callable<TokenCounts> refresher, int maxOutputTokens) {

@@ -1,9 +1,7 @@
 package dev.simmer.host.internal.cache;
 
-import dev.simmer.host.internal.concurrent.Times;
 import dev.simmer.host.internal.job.TrackedJob;
 import dev.simmer.host.time.HostClock;
-import dev.simmer.sdk.RefreshPolicy.AwaitedJob;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -37,6 +35,7 @@ final class RefreshAccounts {
   private final HostClock clock;
   private final CacheTerms terms;
   private final UsageCounter counter;
+  private final Forecasts forecasts;
 
   /** Lasts as long as the job, so that a new wait or watch does not start the count again. */
   private final Map<TrackedJob, Spending> spending = new WeakHashMap<>();
@@ -45,11 +44,17 @@ final class RefreshAccounts {
   private Duration lastRequest = Duration.ZERO;
   private long lastRefreshOutput;
 
-  RefreshAccounts(String sessionId, HostClock clock, CacheTerms terms, UsageCounter counter) {
+  RefreshAccounts(
+      String sessionId,
+      HostClock clock,
+      CacheTerms terms,
+      UsageCounter counter,
+      Forecasts forecasts) {
     this.sessionId = sessionId;
     this.clock = clock;
     this.terms = terms;
     this.counter = counter;
+    this.forecasts = forecasts;
   }
 
   /** Records a real request. It is {@code keptWarm} if refreshes carried the cache up to it. */
@@ -120,11 +125,12 @@ final class RefreshAccounts {
     return cost;
   }
 
-  private AwaitedJob describe(TrackedJob job, double missCost) {
+  private RefreshQuery.Awaited describe(TrackedJob job, double missCost) {
     return new RefreshQuery.Awaited(
         job,
         job.activity.isServer(),
-        job.activity.expectedEnd().map(end -> Times.until(clock, end)),
+        forecasts.remainingOf(job),
+        forecasts.outlookOf(job),
         spending.getOrDefault(job, Spending.NONE).comparedWith(missCost));
   }
 }

@@ -1,5 +1,6 @@
 package dev.simmer.host.internal.cache;
 
+import com.google.common.collect.Comparators;
 import dev.simmer.sdk.JobHandle;
 import dev.simmer.sdk.RefreshPolicy;
 import dev.simmer.sdk.RefreshPolicy.AwaitedJob;
@@ -17,7 +18,7 @@ record RefreshQuery(
     OptionalDouble missCost,
     Duration interval,
     Duration sinceLastRequest,
-    List<AwaitedJob> jobs,
+    List<Awaited> awaited,
     boolean isBlocked)
     implements RefreshPolicy.Request {
 
@@ -25,8 +26,17 @@ record RefreshQuery(
   private static final double ROUNDING = 1 + 1e-9;
 
   record Awaited(
-      JobHandle handle, boolean isServer, Optional<Duration> expectedRemaining, double spent)
+      JobHandle handle,
+      boolean isServer,
+      Optional<Duration> expectedRemaining,
+      Outlook outlook,
+      double spent)
       implements AwaitedJob {}
+
+  @Override
+  public List<AwaitedJob> jobs() {
+    return List.copyOf(awaited);
+  }
 
   @Override
   public boolean builtIn() {
@@ -34,22 +44,28 @@ record RefreshQuery(
       return false;
     }
     return isBlocked
-        ? jobs.stream().allMatch(this::isWorthWaitingFor)
-        : jobs.stream().anyMatch(this::isWorthWaitingFor);
+        ? awaited.stream().allMatch(this::isWorthWaitingFor)
+        : awaited.stream().anyMatch(this::isWorthWaitingFor);
   }
 
-  private boolean isWorthWaitingFor(AwaitedJob job) {
+  private boolean isWorthWaitingFor(Awaited job) {
     // Neither of these ends by itself, so no request is coming that a refresh would make cheaper.
     if (job.isServer() || job.handle().isWaitingForInput()) {
       return false;
     }
-    double toCome = refreshesNeeded(job) * refreshCost.orElseThrow();
-    return job.spent() + toCome <= missCost.orElseThrow() * ROUNDING;
+    double refresh = refreshCost.orElseThrow();
+    double miss = missCost.orElseThrow();
+    double affordable = Math.floor((miss * ROUNDING - job.spent()) / refresh);
+    // What is known of this very job comes before what others did, until it proves wrong.
+    return job.expectedRemaining()
+        .filter(remaining -> !remaining.isZero())
+        .map(
+            remaining -> Comparators.min(remaining, job.outlook().untilTimeout().orElse(remaining)))
+        .map(remaining -> refreshesWithin(remaining) <= affordable)
+        .orElseGet(() -> job.outlook().repays(refresh / miss, interval, affordable));
   }
 
-  /** A job whose end is not foreseen, or is overdue, may end before the next deadline. */
-  private double refreshesNeeded(AwaitedJob job) {
-    Duration remaining = job.expectedRemaining().orElse(Duration.ZERO);
-    return Math.max(1, Math.ceil((double) remaining.toMillis() / interval.toMillis()));
+  private double refreshesWithin(Duration time) {
+    return Math.max(1, Math.ceil((double) time.toMillis() / interval.toMillis()));
   }
 }

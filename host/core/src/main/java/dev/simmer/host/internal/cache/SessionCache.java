@@ -6,6 +6,8 @@ import dev.simmer.host.internal.job.TrackedJob;
 import dev.simmer.host.internal.plugins.Generation;
 import dev.simmer.host.internal.toolbox.Attempts;
 import dev.simmer.host.time.HostClock;
+import dev.simmer.sdk.Timing;
+import dev.simmer.sdk.ToolCall;
 import dev.simmer.ttl.Model;
 import java.time.Duration;
 import java.util.List;
@@ -18,11 +20,14 @@ public final class SessionCache implements CacheView {
   private final UsageCounter counter = new UsageCounter();
   private final KeepWarm keepWarm;
   private final CacheClock cacheClock;
+  private final Forecasts forecasts;
 
   public SessionCache(String sessionId, HostClock clock, CacheTerms terms, Attempts attempts) {
     this.terms = terms;
     cacheClock = new CacheClock(clock, terms);
-    keepWarm = new KeepWarm(sessionId, clock, cacheClock, terms, counter, attempts);
+    forecasts = new Forecasts(clock, terms, terms.durations);
+    RefreshAccounts accounts = new RefreshAccounts(sessionId, clock, terms, counter, forecasts);
+    keepWarm = new KeepWarm(sessionId, clock, cacheClock, terms, accounts, attempts);
   }
 
   @Override
@@ -33,6 +38,13 @@ public final class SessionCache implements CacheView {
   @Override
   public Optional<Duration> untilDeadline() {
     return cacheClock.untilDeadline();
+  }
+
+  @Override
+  public void follow(TrackedJob job, ToolCall call, Timing timing, boolean needsApproval) {
+    if (job.listed) {
+      forecasts.follow(job, call, timing, needsApproval);
+    }
   }
 
   @Override
@@ -87,6 +99,7 @@ public final class SessionCache implements CacheView {
 
   /** Has {@code refresher} send the refreshes, each of which may generate so many tokens. */
   public void keepWarm(Callable<TokenCounts> refresher, int maxOutputTokens) {
+    forecasts.startLearning();
     keepWarm.use(refresher, maxOutputTokens);
   }
 

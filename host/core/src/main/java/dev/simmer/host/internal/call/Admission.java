@@ -153,6 +153,7 @@ public final class Admission {
               .map(orphan -> recipients.jobs().readmit(orphan, toolbox.secrets()))
               .orElseGet(() -> recipients.jobs().admit(call, timing.isBrief(), toolbox.secrets()));
       command.ifPresent(key -> rememberDuration(key, job));
+      recipients.cache().follow(job, call, timing, question.isPresent());
       CallPlan plan =
           new CallPlan(
               request,

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.hash.HashCode;
 import com.google.common.hash.Hashing;
 import com.google.common.io.Files;
+import dev.simmer.sdk.Attribute;
 import dev.simmer.sdk.ToolCall;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -30,7 +31,7 @@ public final class PastDurations {
     }
   }
 
-  /** Identifies a call's commands and the directory in which they run, if it has any. */
+  /** Identifies a call's commands, if it has any, with their directory and their user. */
   static Optional<HashCode> keyOf(ToolCall call) {
     if (call.commands().isEmpty()) {
       return Optional.empty();
@@ -39,7 +40,8 @@ public final class PastDurations {
     if (call.arguments().get("cwd") instanceof String cwd) {
       directory = Files.simplifyPath(cwd.startsWith("/") ? cwd : directory + "/" + cwd);
     }
-    String key = directory + '\0' + String.join("\0", call.commands());
+    String user = call.attribute(Attribute.USER).orElse("");
+    String key = user + '\0' + directory + '\0' + String.join("\0", call.commands());
     return Optional.of(Hashing.farmHashFingerprint64().hashBytes(key.getBytes(UTF_8)));
   }
 }
