@@ -120,7 +120,7 @@ final class RandomConversation {
   }
 
   private Reply call() {
-    Shot shot = Shot.values()[random.nextInt(Shot.values().length)];
+    Shot shot = oneOf(List.of(Shot.values()));
     return switch (random.nextInt(6)) {
       case 0 -> Workshop.readFour(random.nextInt(8) == 0 ? 2 * WINDOW : WINDOW / 4);
       case 1 -> Workshop.shoot(shot);
@@ -156,6 +156,10 @@ final class RandomConversation {
             Reply.outOfBudget(),
             Reply.error(500, "Internal server error"),
             Reply.error(400, "Something is wrong."));
+    return oneOf(all);
+  }
+
+  private <T> T oneOf(List<T> all) {
     return all.get(random.nextInt(all.size()));
   }
 
