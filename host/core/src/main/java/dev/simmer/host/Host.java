@@ -11,6 +11,7 @@ import dev.simmer.host.inbox.InboxStore;
 import dev.simmer.host.inbox.JobQuery;
 import dev.simmer.host.internal.cache.CacheResources;
 import dev.simmer.host.internal.cache.CacheWarnings;
+import dev.simmer.host.internal.cache.LearnedDurations;
 import dev.simmer.host.internal.call.PastDurations;
 import dev.simmer.host.internal.job.FinalWrites;
 import dev.simmer.host.internal.job.JobSlots;
@@ -115,7 +116,8 @@ public final class Host implements AutoCloseable {
                 builder.configuration.environment(),
                 builder.lifetimeResolver,
                 builder.refreshPolicy,
-                new CacheWarnings()));
+                new CacheWarnings(),
+                new LearnedDurations()));
   }
 
   /** Starts a host with no plugins, default settings and the system's clock. */
