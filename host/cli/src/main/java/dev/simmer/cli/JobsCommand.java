@@ -1,38 +1,51 @@
 package dev.simmer.cli;
 
-import static java.time.temporal.ChronoUnit.SECONDS;
-
-import dev.simmer.host.inbox.JobRecord;
+import dev.simmer.host.JobView;
+import dev.simmer.host.Jobs;
+import dev.simmer.host.inbox.JobQuery;
+import dev.simmer.host.inbox.JobRef;
+import dev.simmer.host.inbox.JobState;
 import dev.simmer.sdk.JobStatus;
 import dev.simmer.store.JdbcStore;
-import java.util.ArrayList;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
-import java.util.OptionalInt;
-import java.util.function.Consumer;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
     name = "jobs",
     description = {
-      "Lists the handed-off jobs of stored sessions, or prints one's output.",
-      "It only reads: the session may be in use, and its events stay for the agent."
+      "Lists the jobs of stored sessions, on any host, or prints one's output.",
+      "The session may be in use, and its events stay for the agent."
     },
     footer = "%nTry: simmer jobs --session build bash_1")
 final class JobsCommand implements Runnable {
-  /**
-   * The most output that is printed. It is far more than a model gets, but less than a log may
-   * hold.
-   */
+  /** This is far more than a model gets, but less than a log may hold. */
   private static final int MAX_OUTPUT_CHARS = 1_000_000;
+
+  /** Each row holds a final output, so a large store is read a few rows at a time. */
+  private static final int PAGE = 50;
 
   private final Console console;
 
   @Parameters(arity = "0..1", paramLabel = "ID", description = "The job whose output to print.")
   private @Nullable String id;
+
+  @Option(
+      names = {"-f", "--follow"},
+      description = "Prints the job's output as it comes, until the job ends.")
+  private boolean follow;
+
+  @Option(names = "--stop", description = "Stops the job, and tells its model who did.")
+  private boolean stop;
 
   @Mixin private final StoreOptions options = new StoreOptions();
 
@@ -42,20 +55,51 @@ final class JobsCommand implements Runnable {
 
   @Override
   public void run() {
-    try (JdbcStore store = options.builder(console).existingOnly().open()) {
-      List<JobRecord> named = new ArrayList<>();
-      Table table = new Table("SESSION", "JOB", "STATUS", "EXIT", "STARTED", "WHAT");
-      forEachJob(
-          store,
-          job -> {
-            if (id == null) {
-              addRow(table, job);
-            } else if (job.id().equalsIgnoreCase(id) && named.size() < 2) {
-              named.add(job);
-            }
-          });
-      console.print(id == null ? table.toString() : output(theOnly(named, id)));
+    if (id == null && (follow || stop)) {
+      throw new UsageException("--follow and --stop need a job's id; simmer jobs lists them.");
     }
+    try (JdbcStore store = options.builder(console).existingOnly().open()) {
+      if (id == null) {
+        list(store);
+      } else {
+        act(theOnly(store, id));
+      }
+    }
+  }
+
+  private void list(JdbcStore store) {
+    Table table = new Table("SESSION", "JOB", "STATUS", "EXIT", "STARTED", "WHAT");
+    for (String session : sessions(store)) {
+      Deque<String[]> rows = new ArrayDeque<>();
+      JobQuery query = JobQuery.latest(PAGE).inSession(session);
+      List<JobView> page = Jobs.of(store).find(query);
+      while (!page.isEmpty()) {
+        for (int i = page.size() - 1; i >= 0; i--) {
+          rows.addFirst(cells(page.get(i)));
+        }
+        page = Jobs.of(store).find(query.olderThan(page.get(0).ref()));
+      }
+      rows.forEach(table::add);
+    }
+    console.print(table.toString());
+  }
+
+  private void act(JobView job) {
+    if (stop && !job.stop(System.getProperty("user.name"))) {
+      throw new UsageException(job.id() + " has already ended.");
+    } else if (follow) {
+      job.follow(this::printPiece).join();
+    } else if (stop) {
+      console.print(job.id() + " has been told to stop.");
+    } else {
+      String output = job.output(MAX_OUTPUT_CHARS);
+      console.print(output.isEmpty() ? "(no output)" : output);
+    }
+  }
+
+  private void printPiece(String text) {
+    console.out().print(text);
+    console.out().flush();
   }
 
   private List<String> sessions(JdbcStore store) {
@@ -67,47 +111,38 @@ final class JobsCommand implements Runnable {
     return named == null ? known : List.of(named);
   }
 
-  /**
-   * Returns a session's jobs, and shows those of dead hosts as lost. The store records them as
-   * running until their session is opened again.
-   */
-  private void forEachJob(JdbcStore store, Consumer<JobRecord> action) {
-    for (String session : sessions(store)) {
-      List<JobRecord> orphans = store.orphans(session);
-      store.forEachJob(
-          session,
-          job ->
-              action.accept(
-                  orphans.contains(job)
-                      ? job.toBuilder().ending(JobStatus.LOST, OptionalInt.empty(), "").build()
-                      : job));
-    }
-  }
-
-  private static JobRecord theOnly(List<JobRecord> found, String id) {
+  private JobView theOnly(JdbcStore store, String wanted) {
+    List<JobView> found =
+        sessions(store).stream()
+            .flatMap(session -> lookUp(Jobs.of(store), session, wanted).stream())
+            .limit(2)
+            .toList();
     if (found.isEmpty()) {
-      throw new UsageException("There is no stored job " + id + "; simmer jobs lists them.");
-    }
-    if (found.size() > 1) {
-      throw new UsageException("Several sessions have a job " + id + "; give --session.");
+      throw new UsageException("There is no stored job " + wanted + "; simmer jobs lists them.");
+    } else if (found.size() > 1) {
+      throw new UsageException("Several sessions have a job " + wanted + "; give --session.");
     }
     return found.get(0);
   }
 
-  private static void addRow(Table table, JobRecord job) {
-    table.add(
-        job.sessionId(),
-        job.id(),
-        job.status().toString(),
-        Objects.toString(Json.orNull(job.exitCode()), "-"),
-        job.startedAt().truncatedTo(SECONDS).toString(),
-        job.label());
+  private static Optional<JobView> lookUp(Jobs jobs, String session, String typed) {
+    return jobs.get(new JobRef(session, typed))
+        .or(() -> jobs.get(new JobRef(session, typed.toLowerCase(Locale.ROOT))));
   }
 
-  private static String output(JobRecord job) {
-    String output = job.readOutput(MAX_OUTPUT_CHARS);
-    return output.isEmpty()
-        ? "(no output here; " + job.id() + " was started on " + job.host() + ")"
-        : output;
+  private static String[] cells(JobView job) {
+    return new String[] {
+      job.ref().sessionId(),
+      job.id(),
+      status(job),
+      Objects.toString(Json.orNull(job.exitCode()), "-"),
+      job.startedAt().truncatedTo(ChronoUnit.SECONDS).toString(),
+      job.label()
+    };
+  }
+
+  private static String status(JobView job) {
+    boolean waits = job.status() == JobStatus.RUNNING && job.state() != JobState.RUNNING;
+    return waits ? job.state().name().toLowerCase(Locale.ROOT) : job.status().toString();
   }
 }

@@ -4,7 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.simmer.host.inbox.Event;
 import dev.simmer.host.inbox.JobRecord;
+import dev.simmer.host.inbox.JobRef;
+import dev.simmer.host.inbox.JobState;
 import dev.simmer.sdk.JobStatus;
 import dev.simmer.store.JdbcStore;
 import java.nio.file.Files;
@@ -12,6 +15,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.Statement;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
@@ -99,13 +103,9 @@ class HardshipIT extends EndToEnd {
   @Test
   void aLargeStoreIsSearchedAndListedInASmallHeap() throws Exception {
     try (JdbcStore store = JdbcStore.open(home.resolve("s.db").toString())) {
-      store.reserveJobNumbers("default", 5000);
+      store.reserveJobNumbers("default", 1, 5000);
       for (int i = 1; i <= 700; i++) {
-        store.recordEnding(
-            JobRecord.builder("default", "bash_" + i, "bash")
-                .ending(JobStatus.EXITED, OptionalInt.of(0), "x".repeat(i < 500 ? 150_000 : 30_000))
-                .build(),
-            null);
+        store.write(ended("bash_" + i, "x".repeat(i < 500 ? 150_000 : 30_000)), null);
       }
     }
     simmer.with("SIMMER_JAVA_OPTS", "-Xmx64m");
@@ -126,5 +126,19 @@ class HardshipIT extends EndToEnd {
     return await()
         .atMost(Simmer.HANG_GUARD)
         .until(() -> server.call(tool, arguments), text -> !text.contains("not answering"));
+  }
+
+  private static JobRecord ended(String id, String output) {
+    return new JobRecord(
+        new JobRef("default", id),
+        JobState.ENDED,
+        new JobRecord.Origin("bash", Event.PROCESS_COMPLETED, Instant.now(), null, null),
+        new JobRecord.Claim(1, 1, "earlier", false),
+        new JobRecord.Display("", true, false, null, null, "", 0),
+        JobRecord.Continuation.NONE,
+        JobRecord.Park.NONE,
+        null,
+        new JobRecord.Ending(JobStatus.EXITED, OptionalInt.of(0), false, "", output),
+        List.of());
   }
 }

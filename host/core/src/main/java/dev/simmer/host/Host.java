@@ -102,8 +102,11 @@ public final class Host implements AutoCloseable {
         shared == null
             ? () -> {}
             : shared.watchRecovery(() -> sessions.repeatLatestWrites(shared, finalWrites));
-    jobs = new Jobs(store, builder.clock, sessions, text -> Secrets.of(generation.secrets()).mask(text));
-    resources = new HostResources(
+    jobs =
+        new Jobs(
+            store, builder.clock, sessions, text -> Secrets.of(generation.secrets()).mask(text));
+    resources =
+        new HostResources(
             builder.clock,
             builder.configuration.environment(),
             privatePaths(builder),
@@ -290,7 +293,8 @@ public final class Host implements AutoCloseable {
       // The host may have been reloaded or closed while the session's resolver ran.
       checkServing();
       bringUpToDate(parts);
-      session.hold(Optional.ofNullable(mail).flatMap(watch -> watch.claim(parts.id)),
+      session.hold(
+          Optional.ofNullable(mail).flatMap(watch -> watch.claim(parts.id)),
           store == null ? () -> {} : () -> sessions.rejoin(session));
     } catch (RuntimeException e) {
       sessions.close(List.of(session));

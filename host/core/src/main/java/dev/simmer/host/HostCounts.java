@@ -20,8 +20,7 @@ public final class HostCounts {
     this.sessions = sessions;
     runningJobs = running.size();
     backgroundJobs = (int) running.stream().filter(job -> job.isHandedOff()).count();
-    pendingApprovals =
-        (int) running.stream().filter(TrackedJob::isWaitingForApproval).count();
+    pendingApprovals = (int) running.stream().filter(TrackedJob::isWaitingForApproval).count();
   }
 
   /** Returns how many sessions are open and have not been released. */

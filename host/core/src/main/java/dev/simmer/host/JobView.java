@@ -13,7 +13,8 @@ import java.util.function.Consumer;
 /**
  * A job as a person sees it, on a dashboard for example. Nothing done through a view takes an event
  * or unread output from the model. The view of a job on this host follows the job; that of any
- * other job shows what the store said when it was found, and acts through the store. Implemented by the host; thread-safe.
+ * other job shows what the store said when it was found, and acts through the store. Implemented by
+ * the host; thread-safe.
  *
  * @see Jobs
  * @since 0.2.0
@@ -92,8 +93,8 @@ public interface JobView {
   /**
    * Gives {@code receiver} the job's output from its start, and then piece by piece as it comes,
    * masked and cleaned. The calls come one at a time, on a thread of the host. If the receiver
-   * falls far behind, it gets a note of what was left out. For a job on another host, it
-   * starts with the last 8,192 characters, and gets more every two seconds.
+   * falls far behind, it gets a note of what was left out. For a job on another host, it starts
+   * with the last 8,192 characters, and gets more every two seconds.
    *
    * @return a future that completes after the last piece, or fails with what the receiver threw;
    *     cancel it to stop following

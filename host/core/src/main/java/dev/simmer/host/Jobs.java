@@ -59,7 +59,10 @@ public final class Jobs {
   private final UnaryOperator<String> mask;
 
   Jobs(
-      @Nullable InboxStore store, HostClock clock, HostSessions sessions, UnaryOperator<String> mask) {
+      @Nullable InboxStore store,
+      HostClock clock,
+      HostSessions sessions,
+      UnaryOperator<String> mask) {
     this.store = store;
     this.clock = clock;
     this.sessions = sessions;
@@ -79,7 +82,8 @@ public final class Jobs {
    */
   public List<JobView> find(JobQuery query) {
     List<TrackedJob> local = sessions.jobs(query.sessionId());
-    Predicate<TrackedJob> matches = job -> query.matches(job.ref(), job.origin().user(), job.state());
+    Predicate<TrackedJob> matches =
+        job -> query.matches(job.ref(), job.origin().user(), job.state());
     Optional<List<JobRecord>> rows = rows(query, local.stream().anyMatch(matches));
     Map<JobRef, TrackedJob> unlisted = new LinkedHashMap<>();
     local.forEach(job -> unlisted.put(job.ref(), job));
@@ -131,7 +135,8 @@ public final class Jobs {
 
   /**
    * Delivers a {@linkplain dev.simmer.sdk.Job#callback() callback}. The body reaches the model as
-   * the tool's output, with secrets masked. A token can only finish its job, and never approves one.
+   * the tool's output, with secrets masked. A token can only finish its job, and never approves
+   * one.
    */
   public Completion complete(String token, String body) {
     String hash = CallbackToken.hash(token);
@@ -160,7 +165,8 @@ public final class Jobs {
 
   private Completion complete(InboxStore in, JobRecord row, String body) {
     Instant killAt = row.continuation().killAt();
-    boolean hasOne = row.requests().stream().anyMatch(each -> each.kind() == JobRequest.Kind.COMPLETE);
+    boolean hasOne =
+        row.requests().stream().anyMatch(each -> each.kind() == JobRequest.Kind.COMPLETE);
     // A job that no host has is not yet on record as timed out, or as stopped.
     boolean over =
         (killAt != null && killAt.isBefore(clock.instant()))

@@ -60,7 +60,8 @@ record StoredJobView(JobRecord row, StoredJob stored) implements JobView {
 
   @Override
   public JobStatus status() {
-    return row.status();
+    // The session's next holder will record it so.
+    return row.claim().vacant() && !row.isResumable() ? JobStatus.LOST : row.status();
   }
 
   @Override
@@ -85,7 +86,8 @@ record StoredJobView(JobRecord row, StoredJob stored) implements JobView {
 
   @Override
   public Optional<String> otherHost() {
-    return Optional.of(row.claim().host()).filter(host -> row.ending() == null && !row.claim().vacant());
+    return Optional.of(row.claim().host())
+        .filter(host -> row.ending() == null && !row.claim().vacant());
   }
 
   @Override

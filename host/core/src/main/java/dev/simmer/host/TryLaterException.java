@@ -23,6 +23,7 @@ public class TryLaterException extends RuntimeException {
   }
 
   static boolean isCauseOf(Throwable failure) {
-    return Throwables.getCausalChain(failure).stream().anyMatch(TryLaterException.class::isInstance);
+    return Throwables.getCausalChain(failure).stream()
+        .anyMatch(TryLaterException.class::isInstance);
   }
 }

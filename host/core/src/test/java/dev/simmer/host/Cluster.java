@@ -160,7 +160,12 @@ final class Cluster implements AfterEachCallback {
         new SessionListener() {
           @Override
           public void onDecision(Decision decision) {
-            heard.add(host + " approved " + decision.approved() + " by " + decision.decidedBy().orElse("nobody"));
+            heard.add(
+                host
+                    + " approved "
+                    + decision.approved()
+                    + " by "
+                    + decision.decidedBy().orElse("nobody"));
           }
 
           @Override

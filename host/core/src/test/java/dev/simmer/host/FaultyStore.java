@@ -15,9 +15,10 @@ import java.util.concurrent.CopyOnWriteArrayList;
 
 /** A store in memory, each of whose methods a test can make fail or hang. */
 final class FaultyStore {
-  private static final Set<String> NEED_NO_DATABASE = Set.of("hostName", "logDirectory", "files", "epoch", "close", "watch", "watchRecovery");
+  private static final Set<String> NEED_NO_DATABASE =
+      Set.of("hostName", "logDirectory", "files", "epoch", "close", "watch", "watchRecovery");
 
-private final HostClock clock;
+  private final HostClock clock;
   final MemoryStore memory;
   final List<String> operations = new CopyOnWriteArrayList<>();
   final InboxStore store;
@@ -40,14 +41,17 @@ private final HostClock clock;
     return Reflection.newProxy(
         type,
         (proxy, method, arguments) -> {
-          boolean ending = arguments != null && arguments[0] instanceof JobRecord row && row.ending() != null;
+          boolean ending =
+              arguments != null && arguments[0] instanceof JobRecord row && row.ending() != null;
           String name = ending ? "ending" : method.getName();
           if (!NEED_NO_DATABASE.contains(name)) {
             disturb(name);
           }
           try {
             Object result = method.invoke(real, arguments);
-            return result instanceof InboxStore.Hold hold ? faulty(InboxStore.Hold.class, hold) : result;
+            return result instanceof InboxStore.Hold hold
+                ? faulty(InboxStore.Hold.class, hold)
+                : result;
           } catch (InvocationTargetException e) {
             throw e.getCause();
           }

@@ -151,7 +151,7 @@ class JobViewTest {
 
       assertThat(job.otherHost()).isPresent();
       assertThat(job.progress()).contains(Progress.of(1, 2).withMessage("linking"));
-      assertThat(job.stop("alice")).isFalse();
+      assertThat(job.stop("alice")).isTrue();
     }
   }
 }

@@ -48,7 +48,9 @@ class ParkTest {
     Node node = stored ? cluster.start("a") : cluster.startWithoutAStore();
     Call call = cluster.call(cluster.open(node), "ci", false);
     cluster.advance(100);
-    assertThat(node.jobs().find(JobQuery.latest(9))).extracting(JobView::state).containsExactly(JobState.PARKED);
+    assertThat(node.jobs().find(JobQuery.latest(9)))
+        .extracting(JobView::state)
+        .containsExactly(JobState.PARKED);
 
     assertThat(node.jobs().complete(tokens.get(0), "passed")).isEqualTo(Completion.ACCEPTED);
     assertThat(node.jobs().complete(tokens.get(0), "failed")).isEqualTo(Completion.REPEATED);
@@ -99,7 +101,8 @@ class ParkTest {
 
     session.release();
     cluster.advance(699);
-    assertThat(a.host().counts()).hasToString("sessions=0, runningJobs=0, backgroundJobs=0, pendingApprovals=0");
+    assertThat(a.host().counts())
+        .hasToString("sessions=0, runningJobs=0, backgroundJobs=0, pendingApprovals=0");
     cluster.advance(5);
 
     assertThat(cluster.onlyEvent().text()).contains("timed out after 1000 s");
@@ -138,9 +141,11 @@ class ParkTest {
   void parkedJobsHaveALimitOfTheirOwn() {
     cluster.configuration.set("limits.sessionJobs", 1).set("limits.parkedJobs", 2);
     Session session = cluster.open(cluster.start("a"));
-    List<Call> parked = List.of(cluster.call(session, "poll", false), cluster.call(session, "poll", true));
+    List<Call> parked =
+        List.of(cluster.call(session, "poll", false), cluster.call(session, "poll", true));
 
-    assertThat(Rig.result(cluster.call(session, "poll", false)).text()).contains("limits.parkedJobs");
+    assertThat(Rig.result(cluster.call(session, "poll", false)).text())
+        .contains("limits.parkedJobs");
     assertThat(parked).noneMatch(call -> call.result().isDone());
   }
 }

@@ -273,7 +273,7 @@ class ResumeTest {
     assertThat(second.text()).isEqualTo(first.text());
     assertThat(second.jobId()).isEqualTo("build_1");
     assertThat(first.approve("alice")).isTrue();
-assertThat(second.refuse("bob", "")).isFalse();
+    assertThat(second.refuse("bob", "")).isFalse();
     rig.advance(700);
 
     assertThat(steps).containsExactly("start b7", "follow b7");

@@ -200,12 +200,12 @@ final class Rig implements AfterEachCallback {
           @Override
           public void onEnding(Outcome outcome) {
             heard.add("ending " + outcome.status().orElseThrow());
-}
+          }
 
-@Override
-public void onHandOver(Outcome outcome) {
-heard.add("hand-over " + outcome.jobId().orElseThrow());
-}
+          @Override
+          public void onHandOver(Outcome outcome) {
+            heard.add("hand-over " + outcome.jobId().orElseThrow());
+          }
         });
     plugins.forEach(plugin -> plugin.register(registry));
   }

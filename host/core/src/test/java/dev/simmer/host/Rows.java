@@ -22,9 +22,15 @@ final class Rows {
     return row(id, label, host, startedAt, null, null);
   }
 
-  static JobRecord ended(String id, Path log, JobStatus status, OptionalInt code, String result, String output) {
+  static JobRecord ended(
+      String id, Path log, JobStatus status, OptionalInt code, String result, String output) {
     return row(
-        id, "", "earlier", Instant.EPOCH, log, new JobRecord.Ending(status, code, false, result, output));
+        id,
+        "",
+        "earlier",
+        Instant.EPOCH,
+        log,
+        new JobRecord.Ending(status, code, false, result, output));
   }
 
   static void append(InboxStore store, Event event) {

@@ -116,9 +116,11 @@ class SeveralHostsTest {
     assertThat(b.jobs().refuse(WORK, "bob", "not today")).isTrue();
     cluster.advance(100);
 
-    assertThat(cluster.events).extracting(Event::text).satisfiesExactly(
-        text -> assertThat(text).contains("refused by bob: not today"),
-        text -> assertThat(text).contains("resumed"));
+    assertThat(cluster.events)
+        .extracting(Event::text)
+        .satisfiesExactly(
+            text -> assertThat(text).contains("refused by bob: not today"),
+            text -> assertThat(text).contains("resumed"));
   }
 
   @Test
@@ -136,7 +138,8 @@ class SeveralHostsTest {
     assertThat(b.jobs().approve(WORK, "bob")).isTrue();
     cluster.advance(0);
 
-    assertThat(cluster.heard).containsExactly("a hands over", "b approved true by bob", "b starts work_1");
+    assertThat(cluster.heard)
+        .containsExactly("a hands over", "b approved true by bob", "b starts work_1");
     assertThat(cluster.asked).hasSize(1);
   }
 
@@ -207,7 +210,8 @@ class SeveralHostsTest {
   @Test
   void modelReadsAndAwaitsAJobOnAnotherHost() {
     Session session = moveWhileItRuns("work");
-    assertThat(session.extensionContext().job("work_1").readNew(null).stdout()).isEqualTo("begun\n");
+    assertThat(session.extensionContext().job("work_1").readNew(null).stdout())
+        .isEqualTo("begun\n");
 
     Call match = session.call("jobs", Map.of("action", "wait", "pattern", "half"));
     cluster.advance(202);
@@ -216,7 +220,9 @@ class SeveralHostsTest {
     Call ending = session.call("jobs", Map.of("action", "wait"));
     cluster.advance(100);
 
-    assertThat(Rig.result(ending).text()).contains("done", "work_1 finished").doesNotContain("half");
+    assertThat(Rig.result(ending).text())
+        .contains("done", "work_1 finished")
+        .doesNotContain("half");
     assertThat(cluster.events).isEmpty();
     assertThat(Rows.pending(cluster.store)).isEmpty();
   }
@@ -266,9 +272,12 @@ class SeveralHostsTest {
     cluster.advance(1000);
 
     assertThat(cluster.onlyEvent().payload()).containsEntry("status", "lost");
-    assertThat(Rows.in(cluster.store)).extracting(JobRecord::status).containsExactly(JobStatus.LOST);
+    assertThat(Rows.in(cluster.store))
+        .extracting(JobRecord::status)
+        .containsExactly(JobStatus.LOST);
     assertThat(cluster.displacedBy).containsExactly("b");
-    assertThatThrownBy(() -> stale.call("work", Map.of())).hasMessage("another host, b, has taken session s");
+    assertThatThrownBy(() -> stale.call("work", Map.of()))
+        .hasMessage("another host, b, has taken session s");
     assertThatThrownBy(stale::holdAgain).hasMessageContaining("held by b");
 
     fresh.release();

@@ -143,12 +143,12 @@ class StoreFaultsTest {
     assertThat(rig.events()).extracting(Event::jobId).hasSize(2).doesNotHaveDuplicates();
     assertThat(settled).isDone();
     faulty.operations.clear();
-rig.advance(80);
-assertThat(faulty.operations).hasSizeLessThan(150);
-faulty.recover();
-rig.advance(10);
-assertThat(rig.clock.untilNextTimer()).isEmpty();
-assertThat(rig.events()).hasSize(2);
+    rig.advance(80);
+    assertThat(faulty.operations).hasSizeLessThan(150);
+    faulty.recover();
+    rig.advance(10);
+    assertThat(rig.clock.untilNextTimer()).isEmpty();
+    assertThat(rig.events()).hasSize(2);
   }
 
   @Test
@@ -185,7 +185,9 @@ assertThat(rig.events()).hasSize(2);
     rig.call("work", "seconds", 1, "background", true, "after", "poison");
     rig.advance(60);
 
-    assertThat(Rows.in(faulty.memory)).extracting(JobRecord::status).containsExactly(JobStatus.EXITED);
+    assertThat(Rows.in(faulty.memory))
+        .extracting(JobRecord::status)
+        .containsExactly(JobStatus.EXITED);
     assertThat(rig.events()).singleElement().extracting(Event::text).asString().contains("poison");
   }
 
@@ -199,7 +201,9 @@ assertThat(rig.events()).hasSize(2);
     faulty.recover();
     rig.advance(10);
 
-    assertThat(Rows.in(faulty.memory)).extracting(JobRecord::status).containsExactly(JobStatus.KILLED);
+    assertThat(Rows.in(faulty.memory))
+        .extracting(JobRecord::status)
+        .containsExactly(JobStatus.KILLED);
   }
 
   @Test

@@ -42,7 +42,6 @@ class StoredSessionTest {
   private final CompletableFuture<Void> answering = new CompletableFuture<>();
   private volatile boolean hanging;
   private volatile boolean down;
-  
 
   @BeforeEach
   void useAStoreThatCanFail() {
@@ -171,8 +170,8 @@ class StoredSessionTest {
   @Test
   void jobThatDiedWithItsHostIsReportedOnceAsLost() {
     try (MemoryStore dead = memory.anotherHost("dead")) {
- dead.write(Rows.running("work_7", "make", "dead", Instant.EPOCH), null);
-}
+      dead.write(Rows.running("work_7", "make", "dead", Instant.EPOCH), null);
+    }
     open().close();
     open();
 
@@ -271,7 +270,14 @@ class StoredSessionTest {
 
   @Test
   void restoredJobWhoseLogIsGoneGivesItsRecordedOutput() {
-    memory.write(Rows.ended("work_7", Path.of("target", "no-such-log"), JobStatus.EXITED, OptionalInt.of(2), "", "broken"),
+    memory.write(
+        Rows.ended(
+            "work_7",
+            Path.of("target", "no-such-log"),
+            JobStatus.EXITED,
+            OptionalInt.of(2),
+            "",
+            "broken"),
         null);
     open();
 
@@ -301,14 +307,21 @@ class StoredSessionTest {
         LogDirectory.durable(logs, 1 << 20, 1 << 20).create("s", "x", Secrets.of(List.of()));
     new LogStream(log, Stream.OUT).print("counting\n");
     JobRecord record =
-        Rows.ended("count_7", log.persist().orElseThrow(), JobStatus.EXITED, OptionalInt.empty(), "42", "cut");
+        Rows.ended(
+            "count_7",
+            log.persist().orElseThrow(),
+            JobStatus.EXITED,
+            OptionalInt.empty(),
+            "42",
+            "cut");
     log.finish();
     memory.write(record, null);
     open();
 
     assertThat(rig.jobs("wait", "ids", "count_7").text())
         .isEqualTo(Golden.text("wait: restored job with its log"));
-    assertThat(rig.host().jobs().get(record.ref()).orElseThrow().output()).isEqualTo("counting\n42");
+    assertThat(rig.host().jobs().get(record.ref()).orElseThrow().output())
+        .isEqualTo("counting\n42");
   }
 
   @Test
@@ -317,7 +330,8 @@ class StoredSessionTest {
         LogDirectory.durable(logs, 1 << 20, 1 << 20).create("s", "x", Secrets.of(List.of()));
     new LogStream(log, Stream.OUT).print("ready\n");
     memory.write(
-        Rows.ended("work_7", log.persist().orElseThrow(), JobStatus.EXITED, OptionalInt.of(0), "", ""),
+        Rows.ended(
+            "work_7", log.persist().orElseThrow(), JobStatus.EXITED, OptionalInt.of(0), "", ""),
         null);
     log.finish();
     open();

@@ -26,7 +26,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -120,10 +119,8 @@ class ApprovalTest {
     assertThat(session.ledger())
         .extracting(Ledger::handOffs, Ledger::wakes, Ledger::cacheMisses)
         .containsExactly(1L, 1L, 0L);
-    assertThat(asked)
-        .singleElement()
-        .extracting(approval -> approval.call().id())
-        .isEqualTo(Optional.of("toolu_1"));
+    assertThat(asked).hasSize(1);
+    assertThat(session.jobs().get(0).callId()).contains("toolu_1");
   }
 
   @Test

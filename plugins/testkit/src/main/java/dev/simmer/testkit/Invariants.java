@@ -64,6 +64,11 @@ final class Invariants implements ToolPlugin, SessionListener {
     step(keyOf(outcome.call()), Step.ENDED);
   }
 
+  @Override
+  public void onHandOver(Outcome outcome) {
+    onEnding(outcome);
+  }
+
   synchronized void step(Object call, Step step) {
     Step last = openCalls.get(call);
     boolean inOrder =

@@ -149,6 +149,13 @@ public record JobRecord(
             || (park.dueAt() != null && !park.dueAt().isAfter(now)));
   }
 
+  /** Returns whether another host could carry on with the job. */
+  public boolean isResumable() {
+    return question != null
+        ? question.arguments() != null
+        : continuation.checkpoint() != null || !park.tokenHashes().isEmpty();
+  }
+
   /** Returns the job's status as a model knows it. */
   public JobStatus status() {
     return ending == null ? JobStatus.RUNNING : ending.status();

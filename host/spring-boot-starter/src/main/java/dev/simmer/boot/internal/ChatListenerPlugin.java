@@ -47,6 +47,11 @@ public final class ChatListenerPlugin implements ToolPlugin {
       jobChanged(outcome.call());
     }
 
+    @Override
+    public void onHandOver(Outcome outcome) {
+      onEnding(outcome);
+    }
+
     private static void jobChanged(ToolCall call) {
       listenerOf(call.context()).map(Listener::onJobChange).ifPresent(Runnable::run);
     }

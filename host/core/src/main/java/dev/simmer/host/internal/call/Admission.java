@@ -247,7 +247,8 @@ public final class Admission {
               .sanitizer(toolbox, call)
               .prepare(ToolResult.error(reason).withDetail("refused", true));
       HostCall.Outcome outcome =
-          new HostCall.Outcome(call, refusal, Optional.empty(), Optional.empty(), Optional.empty(), Duration.ZERO);
+          new HostCall.Outcome(
+              call, refusal, Optional.empty(), Optional.empty(), Optional.empty(), Duration.ZERO);
       toolbox.tellListeners(listener -> listener.onRefusal(outcome));
       CompletableFuture<ToolResult> result = CompletableFuture.completedFuture(refusal);
       return new StartedCall(

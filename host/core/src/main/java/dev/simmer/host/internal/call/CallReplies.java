@@ -132,7 +132,8 @@ public final class CallReplies {
   void ended(Ending end, ToolResult returned) {
     // A long text goes into the log, where the part that is cut can be read by offset.
     boolean isLong =
-        job.isListed() && end.text().length() > results.sanitizer().limits().get().resultChars() / 2;
+        job.isListed()
+            && end.text().length() > results.sanitizer().limits().get().resultChars() / 2;
     if (isLong) {
       new LogStream(job.log(), Stream.OUT).print(end.text());
     }
@@ -201,7 +202,8 @@ public final class CallReplies {
         job.withdrawEnding();
         job.row().vacate();
       } else {
-        var unused = events.postEnding(whole, results.details(whole, returned), returned.attachments());
+        var unused =
+            events.postEnding(whole, results.details(whole, returned), returned.attachments());
       }
     } finally {
       Tasks.after(result, notice -> ending.complete(finished));

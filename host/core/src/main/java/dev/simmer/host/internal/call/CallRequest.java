@@ -28,8 +28,11 @@ public record CallRequest(
   /** Returns the request of a job that is resumed, for which no caller waits. */
   static CallRequest unattended(JobRecord.Origin origin, Supplier<Map<String, ?>> arguments) {
     Attributes attributes =
-        origin.user() == null ? Attributes.NONE : Attributes.NONE.with(Attribute.USER, origin.user());
+        origin.user() == null
+            ? Attributes.NONE
+            : Attributes.NONE.with(Attribute.USER, origin.user());
     Caller caller = new Caller(Optional.ofNullable(origin.callId()), attributes);
-    return new CallRequest(origin.tool(), arguments, caller, false, Optional.empty(), progress -> {});
+    return new CallRequest(
+        origin.tool(), arguments, caller, false, Optional.empty(), progress -> {});
   }
 }

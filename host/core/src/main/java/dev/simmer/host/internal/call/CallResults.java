@@ -27,12 +27,7 @@ record CallResults(CallPlan plan, TrackedJob job, ResultSanitizer sanitizer, Hos
   ToolResult notice(JobSnapshot snapshot, boolean recorded, String person) {
     String text =
         Notice.of(
-            snapshot,
-            sanitizer.toolbox(),
-            elapsed(),
-            plan,
-            job.isWaitingForApproval(),
-            recorded);
+            snapshot, sanitizer.toolbox(), elapsed(), plan, job.isWaitingForApproval(), recorded);
     ToolResult notice = ToolResult.of(text).withDetails(details(snapshot, ToolResult.of("")));
     return announce(notice, JobStatus.RUNNING, person, SessionListener::onHandOff);
   }
@@ -74,11 +69,20 @@ record CallResults(CallPlan plan, TrackedJob job, ResultSanitizer sanitizer, Hos
   }
 
   private ToolResult announce(
-      ToolResult raw, JobStatus status, String person, BiConsumer<SessionListener, SessionListener.Outcome> news) {
+      ToolResult raw,
+      JobStatus status,
+      String person,
+      BiConsumer<SessionListener, SessionListener.Outcome> news) {
     ToolResult result = sanitizer.prepare(raw);
     Optional<String> id = job.isListed() ? Optional.of(job.id()) : Optional.empty();
     HostCall.Outcome outcome =
-        new HostCall.Outcome(plan.call(), result, id, Optional.of(status), Optional.of(person).filter(name -> !name.isEmpty()), elapsed());
+        new HostCall.Outcome(
+            plan.call(),
+            result,
+            id,
+            Optional.of(status),
+            Optional.of(person).filter(name -> !name.isEmpty()),
+            elapsed());
     sanitizer.toolbox().tellListeners(listener -> news.accept(listener, outcome));
     return result;
   }

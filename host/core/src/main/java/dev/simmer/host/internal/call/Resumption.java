@@ -34,10 +34,8 @@ public record Resumption(
     }
     JobRecord.Question question = claimed.question();
     String unapproved = question == null ? null : question.arguments();
-    boolean hasWork =
-        claimed.continuation().checkpoint() != null || !claimed.park().tokenHashes().isEmpty();
     try (ToolboxSlot.Lease lease = toolboxes.lease()) {
-      if (unapproved == null && !hasWork) {
+      if (!claimed.isResumable()) {
         lost.report(claimed, "");
         return true;
       }

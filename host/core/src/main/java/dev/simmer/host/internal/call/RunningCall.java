@@ -36,7 +36,9 @@ final class RunningCall {
   private static final Logger LOG = LoggerFactory.getLogger(RunningCall.class);
   private static final ToolResult NOTHING = ToolResult.of("");
 
-  /** Why a job's code runs, which decides what becomes of it if the job has been stopped already. */
+  /**
+   * Why a job's code runs, which decides what becomes of it if the job has been stopped already.
+   */
   private enum Run {
     /** The tool does not begin. */
     FIRST,
@@ -89,7 +91,10 @@ final class RunningCall {
       if (job.state() == JobState.PARKED) {
         park(job.phase().until());
       } else {
-        launch(work, plan.resumed().isPresent() ? Run.MOVED : Run.FIRST, job.requests().takeCallback());
+        launch(
+            work,
+            plan.resumed().isPresent() ? Run.MOVED : Run.FIRST,
+            job.requests().takeCallback());
       }
     }
     return new StartedCall(replies.result, replies.ending, job, plan.handOffAt(), replies.receipt);

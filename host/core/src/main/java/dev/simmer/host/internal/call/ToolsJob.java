@@ -48,7 +48,8 @@ final class ToolsJob implements Job {
   private final Optional<String> callbackBody;
   private volatile @Nullable Park park;
 
-  ToolsJob(CallResults results, CallReplies replies, JobTable table, Optional<String> callbackBody) {
+  ToolsJob(
+      CallResults results, CallReplies replies, JobTable table, Optional<String> callbackBody) {
     plan = results.plan();
     job = results.job();
     clock = results.clock();
@@ -165,7 +166,9 @@ final class ToolsJob implements Job {
 
   @Override
   public ToolResult park() {
-    checkState(!job.phase().tokenHashes().isEmpty(), "only a callback could end park(), and the job has given out none");
+    checkState(
+        !job.phase().tokenHashes().isEmpty(),
+        "only a callback could end park(), and the job has given out none");
     return wish(null);
   }
 

@@ -15,11 +15,7 @@ interface Work {
 
   /** Returns the resumer of a tool that is known to have one. */
   static Work resumerOf(TrackedJob job, Toolbox toolbox) {
-    Tool<Map<String, String>> resumer =
-        toolbox
-            .generation()
-            .resumer(job.tool())
-            .orElseThrow();
+    Tool<Map<String, String>> resumer = toolbox.generation().resumer(job.tool()).orElseThrow();
     Map<String, String> saved = job.resumePoint().checkpoint().orElse(Map.of());
     return running -> ContextLoader.call(resumer, () -> resumer.run(saved, running));
   }

@@ -71,7 +71,9 @@ public final class Tasks {
     }
   }
 
-  /** Runs {@code action} on a worker once {@code signal} is complete or {@code limit} has passed. */
+  /**
+   * Runs {@code action} on a worker once {@code signal} is complete or {@code limit} has passed.
+   */
   public static void afterAtMost(
       HostClock clock, CompletableFuture<?> signal, Duration limit, Runnable action) {
     if (signal.isDone()) {

@@ -68,11 +68,15 @@ public final class Inbox {
   private final StoreQueue queue;
   private final Supplier<HostSettings> settings;
   private final Runnable onChange;
+
   @GuardedBy("this")
   private final Map<String, InboxEntry> entries = new HashMap<>();
+
   private final Multiset<String> heldJobs = ConcurrentHashMultiset.create();
+
   @GuardedBy("this")
   private long places;
+
   @GuardedBy("this")
   private boolean moreInStore;
 

@@ -9,8 +9,6 @@ final class InboxEntry {
   /** After this many failed wakes, the message leaves out the output, which may be the cause. */
   static final int FAILURES_BEFORE_SHORTENING = 5;
 
-  
-
   final String id;
   final String jobId;
   final boolean prompt;
@@ -28,6 +26,7 @@ final class InboxEntry {
   int receipts;
 
   boolean seen;
+
   /** How many turns with it have failed, on any host. */
   int failures;
 

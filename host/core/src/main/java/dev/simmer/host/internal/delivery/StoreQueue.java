@@ -25,7 +25,8 @@ import org.slf4j.LoggerFactory;
  *
  * <p>When a write fails, a read tells two cases apart. If the read fails too, the store is down,
  * and the queue pauses. Otherwise the store is refusing this one write, which is put by for later
- * so that it blocks no other, and is never given up. Writes must therefore be safe to repeat and to reorder.
+ * so that it blocks no other, and is never given up. Writes must therefore be safe to repeat and to
+ * reorder.
  */
 public final class StoreQueue {
   /** The longest that a call or a wake waits for the store. */
@@ -33,7 +34,6 @@ public final class StoreQueue {
 
   private static final Logger LOG = LoggerFactory.getLogger(StoreQueue.class);
   private static final int REFUSALS_BEFORE_GOING_ON = 3;
-  
 
   private static final class Write {
     final Runnable action;
@@ -48,12 +48,16 @@ public final class StoreQueue {
   private final HostClock clock;
   private final Runnable refresh;
   private final Runnable onRest;
+
   @GuardedBy("this")
   private final Deque<Write> backlog = new ArrayDeque<>();
+
   @GuardedBy("this")
   private final List<Write> refused = new ArrayList<>();
+
   @GuardedBy("this")
   private final Queue<Runnable> reads = new ArrayDeque<>();
+
   @GuardedBy("this")
   private final Backoff backoff = new Backoff(Duration.ofSeconds(8));
 
@@ -63,14 +67,22 @@ public final class StoreQueue {
 
   @GuardedBy("this")
   private HostClock.@Nullable Timer retry;
+
   @GuardedBy("this")
   private boolean working;
+
   @GuardedBy("this")
   private boolean stale;
+
   @GuardedBy("this")
   private boolean down;
+
   @GuardedBy("this")
   private boolean slow;
+
+  /** Whether a read has succeeded since the refused writes were last put back in line. */
+  private volatile boolean seenUp;
+
   @GuardedBy("this")
   private boolean closed;
 
@@ -197,6 +209,7 @@ public final class StoreQueue {
     }
     Lists.reverse(refused).forEach(backlog::addFirst);
     refused.clear();
+    seenUp = false;
     down = false;
     startWorker();
   }
@@ -244,7 +257,8 @@ public final class StoreQueue {
     } catch (Throwable e) {
       write.madeAtOnce.complete(false);
       log("write to", e, /* again= */ write.refusals > 0);
-      if (e instanceof StoreException && !refreshOrPause()) {
+      boolean mayBeDown = e instanceof StoreException && (write.refusals == 0 || !seenUp);
+      if (mayBeDown && !refreshOrPause()) {
         synchronized (this) {
           backlog.addFirst(write);
         }
@@ -263,6 +277,7 @@ public final class StoreQueue {
   private boolean refreshOrPause() {
     try {
       refresh.run();
+      seenUp = true;
     } catch (StoreException e) {
       log("read", e, /* again= */ false);
       pause().forEach(waiting -> waiting.madeAtOnce.complete(false));

@@ -44,10 +44,13 @@ public final class Waker {
       CompletableFuture.completedFuture(null);
   private volatile boolean closed;
   private volatile CompletableFuture<@Nullable Void> lastTurnOver = new CompletableFuture<>();
+
   @GuardedBy("this")
   private HostClock.@Nullable Timer pause;
+
   @GuardedBy("this")
   private boolean stale;
+
   @GuardedBy("this")
   private boolean running;
 

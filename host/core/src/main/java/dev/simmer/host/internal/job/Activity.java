@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** What is known of how a job's work is going: how far it is, and when it should end. */
 public final class Activity {
   private final HostClock clock;
-  
+
   private volatile @Nullable Duration workStart;
   private volatile @Nullable Duration expectedEnd;
   private volatile @Nullable Progress progress;
@@ -52,5 +52,4 @@ public final class Activity {
   public boolean isServer() {
     return server;
   }
-
 }

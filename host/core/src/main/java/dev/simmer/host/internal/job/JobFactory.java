@@ -63,7 +63,8 @@ public record JobFactory(
   }
 
   private TrackedJob of(JobRecord row, JobLog log, boolean own) {
-    TrackedJob job = new TrackedJob(this, row.origin(), true, reader(row.ref().jobId(), log), row, own);
+    TrackedJob job =
+        new TrackedJob(this, row.origin(), true, reader(row.ref().jobId(), log), row, own);
     job.describe(row.display().label(), toolboxes.current().secrets());
     return job;
   }

@@ -60,7 +60,6 @@ public final class JobNumbers {
     return number != null ? number : unreserved++;
   }
 
-
   @GuardedBy("this")
   private void reserveIfLow() {
     if (reserves && !reserving && reserved.size() <= BLOCK / 2) {

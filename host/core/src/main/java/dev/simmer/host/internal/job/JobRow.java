@@ -25,8 +25,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes the row of one of this host's jobs. A job has no row until it is first {@linkplain
- * #save() saved}, so a quick call never touches the store.
+ * Writes the row of one of this host's jobs. A job has no row until it is first {@linkplain #save()
+ * saved}, so a quick call never touches the store.
  *
  * <p>Each write reads the job only when it is made, and has a version of its own, so writes may be
  * repeated and may overtake each other. When the store says that the job is another host's, the job
@@ -210,7 +210,9 @@ public final class JobRow {
     link.queue().writeBehind(() -> finish(describe(null), null));
   }
 
-  /** Returns the write for an event other than the ending, unless the job has no row to fence it. */
+  /**
+   * Returns the write for an event other than the ending, unless the job has no row to fence it.
+   */
   Optional<Inbox.Write> news() {
     return isOpen() ? Optional.of(event -> write(describe(null), event)) : Optional.empty();
   }
@@ -241,14 +243,15 @@ public final class JobRow {
     boolean asWritten;
     synchronized (this) {
       asWritten =
-          !isConfirmed() || (listed != null && ours && listed.claim().version() >= confirmedVersion);
+          !isConfirmed()
+              || (listed != null && ours && listed.claim().version() >= confirmedVersion);
     }
     if (!asWritten) {
       // Either a failover has lost the row, or another host has the job. The write tells which.
       changed();
     }
     if (listed != null && ours) {
-      listed.requests().forEach(job.requests()::handle);
+      job.requests().handleAll(listed.requests());
     }
   }
 
@@ -327,7 +330,13 @@ public final class JobRow {
   private JobRecord describe(JobRecord.@Nullable Ending ending) {
     Display shown =
         new Display(
-            job.label(), job.isHandedOff(), job.isWaitingForInput(), job.progress().orElse(null), log, "", 0);
+            job.label(),
+            job.isHandedOff(),
+            job.isWaitingForInput(),
+            job.progress().orElse(null),
+            log,
+            "",
+            0);
     if (link.durable()) {
       shown = tail.addTo(shown, ending != null);
     }

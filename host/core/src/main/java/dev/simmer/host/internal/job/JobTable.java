@@ -43,13 +43,18 @@ public final class JobTable {
   private final ToolboxSlot toolboxes;
   private final JobSlots hostSlots;
   private final JobSlots sessionSlots = new JobSlots("session");
+
   @GuardedBy("this")
   private final Map<String, TrackedJob> listed = new LinkedHashMap<>();
+
   @GuardedBy("this")
   private final Set<TrackedJob> brief = new HashSet<>();
+
   private final Queue<TrackedJob> finished = new ConcurrentLinkedQueue<>();
+
   @GuardedBy("this")
   private final Queue<TrackedJob> withAttachments = new ArrayDeque<>();
+
   private volatile boolean draining;
   private volatile boolean adopting = true;
 
@@ -179,7 +184,9 @@ public final class JobTable {
   public TrackedJob find(String id) {
     String wanted = id.strip();
     return local(id)
-        .or(() -> everywhere().stream().filter(job -> job.id().equalsIgnoreCase(wanted)).findFirst())
+        .or(
+            () ->
+                everywhere().stream().filter(job -> job.id().equalsIgnoreCase(wanted)).findFirst())
         .or(() -> stored.find(wanted))
         .orElseThrow(() -> new ToolException(unknown(id)));
   }

@@ -19,7 +19,11 @@ import org.jspecify.annotations.Nullable;
  * @param hasParked whether the job has been parked before, or has come from another host
  */
 public record Phase(
-    JobState state, @Nullable Question question, @Nullable Instant until, Set<String> tokenHashes, boolean hasParked) {
+    JobState state,
+    @Nullable Question question,
+    @Nullable Instant until,
+    Set<String> tokenHashes,
+    boolean hasParked) {
   static final Phase NEW = new Phase(JobState.RUNNING, null, null, Set.of(), false);
 
   /** Returns the phase in which this host takes up another's job. */
@@ -44,7 +48,8 @@ public record Phase(
   }
 
   Phase withToken(String hash) {
-    return new Phase(state, question, until, Set.copyOf(Sets.union(tokenHashes, Set.of(hash))), hasParked);
+    return new Phase(
+        state, question, until, Set.copyOf(Sets.union(tokenHashes, Set.of(hash))), hasParked);
   }
 
   /** Returns the question that a person has yet to answer, if there is one. */

@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -37,6 +38,12 @@ public final class RequestHandler {
     requests.stream()
         .filter(request -> request.kind() == Kind.INPUT || request.kind() == Kind.RESIZE)
         .forEach(request -> handled.put(request.id(), request.kind()));
+    requests.forEach(this::handle);
+  }
+
+  /** Takes up what is new in the row's requests, and forgets any that a failover has lost. */
+  void handleAll(List<JobRequest> requests) {
+    handled.keySet().retainAll(requests.stream().map(JobRequest::id).collect(Collectors.toSet()));
     requests.forEach(this::handle);
   }
 
@@ -76,7 +83,8 @@ public final class RequestHandler {
                 kind ->
                     switch (kind) {
                       case APPROVE, REFUSE -> state != JobState.AWAITING_APPROVAL;
-                      case COMPLETE -> callbackTaken.get() && job.resumePoint().checkpoint().isPresent();
+                      case COMPLETE ->
+                          callbackTaken.get() && job.resumePoint().checkpoint().isPresent();
                       case STOP -> false;
                       case HAND_OFF, INPUT, RESIZE -> true;
                     })

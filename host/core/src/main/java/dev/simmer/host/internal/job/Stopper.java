@@ -34,8 +34,6 @@ public final class Stopper {
   @GuardedBy("this")
   private boolean detaching;
 
-  
-
   @GuardedBy("this")
   private boolean handedOff;
 
@@ -120,7 +118,7 @@ public final class Stopper {
   }
 
   public synchronized void interrupt() {
-    if (worker != null ) {
+    if (worker != null) {
       worker.interrupt();
     }
   }

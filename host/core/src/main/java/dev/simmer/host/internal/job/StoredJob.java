@@ -32,7 +32,10 @@ public record StoredJob(InboxStore store, HostClock clock, JobRef ref) {
     return Optional.ofNullable(log)
         .flatMap(LogDirectory::restore)
         .map(restored -> restored.readAll(view, ending != null))
-        .map(read -> Wording.lines(read.stdout(), read.stderr().isEmpty() ? "" : "[stderr]\n" + read.stderr()))
+        .map(
+            read ->
+                Wording.lines(
+                    read.stdout(), read.stderr().isEmpty() ? "" : "[stderr]\n" + read.stderr()))
         .filter(output -> !output.isEmpty())
         .map(output -> Wording.lines(output, result))
         .orElse(ending == null ? OutputTail.since(0, row.display()) : ending.output());
@@ -71,7 +74,10 @@ public record StoredJob(InboxStore store, HostClock clock, JobRef ref) {
         clock,
         ref,
         (found, done) -> {
-          found.map(row -> newOutput(row, seen, maxChars)).filter(text -> !text.isEmpty()).ifPresent(receiver);
+          found
+              .map(row -> newOutput(row, seen, maxChars))
+              .filter(text -> !text.isEmpty())
+              .ifPresent(receiver);
           if (found.filter(row -> row.ending() == null).isEmpty()) {
             done.complete(null);
           }

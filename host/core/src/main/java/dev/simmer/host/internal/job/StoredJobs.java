@@ -73,7 +73,8 @@ public final class StoredJobs {
           others.add(row);
         }
       }
-      Set<String> unended = others.stream().map(row -> row.ref().jobId()).collect(Collectors.toSet());
+      Set<String> unended =
+          others.stream().map(row -> row.ref().jobId()).collect(Collectors.toSet());
       for (String id : Sets.difference(remote.keySet(), unended).immutableCopy()) {
         store.job(new JobRef(link.sessionId(), id)).ifPresentOrElse(ended::add, () -> forget(id));
       }
@@ -104,7 +105,9 @@ public final class StoredJobs {
   /** Returns a job that is not this host's, be it running or ended. */
   Optional<TrackedJob> find(String id) {
     try {
-      return Optional.ofNullable(remote.get(id)).map(RemoteJob::standIn).or(() -> read(() -> lookUp(id)));
+      return Optional.ofNullable(remote.get(id))
+          .map(RemoteJob::standIn)
+          .or(() -> read(() -> lookUp(id)));
     } catch (StoreException e) {
       throw new ToolException(
           "No job by that id is on this host, and the store cannot be asked: " + e.getMessage(), e);

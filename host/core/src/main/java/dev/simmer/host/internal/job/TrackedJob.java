@@ -622,8 +622,7 @@ public final class TrackedJob implements JobHandle {
   }
 
   private JobReader.State reading(@Nullable Ending ended, boolean atPrompt) {
-    String words =
-        ended == null && !atPrompt ? describeWork() : Wording.state(ended, atPrompt);
+    String words = ended == null && !atPrompt ? describeWork() : Wording.state(ended, atPrompt);
     return new JobReader.State(ended, race.isAutoDetached(), atPrompt, words);
   }
 

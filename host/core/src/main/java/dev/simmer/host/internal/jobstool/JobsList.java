@@ -30,7 +30,8 @@ record JobsList(HostClock clock, JobTable table, StoredJobs stored, int mostReco
                 ? "runs on " + record.claim().host()
                 : Wording.state(Ending.of(ending, ""), false);
         Duration age =
-            Comparators.max(Duration.between(record.origin().startedAt(), clock.instant()), Duration.ZERO);
+            Comparators.max(
+                Duration.between(record.origin().startedAt(), clock.instant()), Duration.ZERO);
         text.add(line(id, record.display().label(), state, age));
         details.add(withAge(JobDetails.of(id, record.status(), record.exitCode()), age));
       }

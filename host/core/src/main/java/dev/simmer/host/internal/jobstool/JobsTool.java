@@ -149,8 +149,7 @@ public record JobsTool(
 
   /** Names the latest endings, since a client may have dropped the reply that showed one. */
   private String nothingRuns() {
-    List<TrackedJob> ended =
-        table.latestEnded().stream().filter(job -> job.isHandedOff()).toList();
+    List<TrackedJob> ended = table.latestEnded().stream().filter(job -> job.isHandedOff()).toList();
     List<TrackedJob> latest =
         ended.subList(Math.max(0, ended.size() - ENDINGS_NAMED), ended.size());
     String head = "No job is running.";
@@ -196,9 +195,7 @@ public record JobsTool(
     return namedOr(
         arguments,
         job ->
-            job.hasEnded()
-                ? job.hasNews() || (leftoversToo && job.isAlive())
-                : job.isHandedOff());
+            job.hasEnded() ? job.hasNews() || (leftoversToo && job.isAlive()) : job.isHandedOff());
   }
 
   private List<TrackedJob> namedOr(Arguments arguments, Predicate<TrackedJob> byDefault) {

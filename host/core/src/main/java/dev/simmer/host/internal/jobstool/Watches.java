@@ -43,7 +43,8 @@ public final class Watches {
   public void resume(List<TrackedJob> resumed, ExtensionContext context) {
     Map<JobRecord.Watch, List<TrackedJob>> watched = new LinkedHashMap<>();
     for (TrackedJob job : resumed) {
-      job.resumePoint().watches()
+      job.resumePoint()
+          .watches()
           .forEach(watch -> watched.computeIfAbsent(watch, unused -> new ArrayList<>()).add(job));
     }
     watched.forEach(

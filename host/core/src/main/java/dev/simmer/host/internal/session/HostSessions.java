@@ -52,7 +52,9 @@ public final class HostSessions {
     return List.copyOf(byId.values());
   }
 
-  /** Returns this host's jobs of one session, from every time that it was opened here, or of all. */
+  /**
+   * Returns this host's jobs of one session, from every time that it was opened here, or of all.
+   */
   public List<TrackedJob> jobs(@Nullable String sessionId) {
     return (sessionId == null ? all() : named(sessionId))
         .stream().flatMap(session -> session.parts().jobs.all().stream()).distinct().toList();

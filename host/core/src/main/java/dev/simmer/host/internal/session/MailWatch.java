@@ -38,12 +38,16 @@ public final class MailWatch {
   private final HostClock clock;
   private final BooleanSupplier hasRoom;
   private final Consumer<String> callback;
+
   @GuardedBy("this")
   private final Set<String> waiting = new LinkedHashSet<>();
+
   private final Map<String, SessionHold> reserved = new ConcurrentHashMap<>();
   private final Runnable stopWatching;
+
   @GuardedBy("this")
   private int workers;
+
   private final CompletableFuture<@Nullable Void> closing = new CompletableFuture<>();
 
   public MailWatch(

@@ -58,7 +58,8 @@ public final class SessionLifeCycle {
         Tasks.allOf(jobs.stream().map(TrackedJob::whenReported)), TrackedJob.GRACE);
     jobs.forEach(TrackedJob::discardLog);
     clock.awaitInRealTime(
-        Tasks.allOf(sessions.stream().map(SessionLifeCycle::letGoOnceWritten)), PATIENCE_WITH_STORE);
+        Tasks.allOf(sessions.stream().map(SessionLifeCycle::letGoOnceWritten)),
+        PATIENCE_WITH_STORE);
     sessions.forEach(SessionLifeCycle::closePlugins);
   }
 

@@ -119,8 +119,7 @@ public final class SessionParts {
             waker,
             options.attributes(),
             lifetime);
-    CallReplies.Recipients recipients =
-        new CallReplies.Recipients(jobs, inbox, waker, cache);
+    CallReplies.Recipients recipients = new CallReplies.Recipients(jobs, inbox, waker, cache);
     admission =
         new Admission(
             context,
@@ -130,7 +129,8 @@ public final class SessionParts {
             host.pastDurations(),
             recipients,
             () -> callOptions.asker);
-    Resumption resumption = new Resumption(
+    Resumption resumption =
+        new Resumption(
             context, clock, toolboxes, admission, recipients, new LostJobs(factory, context));
     Watches watches = new Watches(clock, toolboxes, waker, cache);
     adoption = new Adoption(resumption, watches, queue);

@@ -55,6 +55,7 @@ class SettingsTest {
     assertThat(listing().stream().map(setting -> setting.key() + " " + setting.json()))
         .containsExactly(
             "approval.timeoutSeconds 3600",
+            "callbacks.url null",
             "events.notify \"wake\"",
             "limits.attachmentBytes 3145728",
             "limits.commandBytes 1048576",
@@ -62,6 +63,7 @@ class SettingsTest {
             "limits.hostJobs 1024",
             "limits.jobLogBytes 67108864",
             "limits.messageBytes 8388608",
+            "limits.parkedJobs 1000",
             "limits.resultChars 30000",
             "limits.sessionJobs 64",
             "limits.totalLogBytes 1073741824",

@@ -3,6 +3,7 @@ package dev.simmer.mcp.internal.protocol;
 import dev.simmer.host.Approval;
 import dev.simmer.host.Call;
 import dev.simmer.host.Session;
+import dev.simmer.host.inbox.StoreException;
 import dev.simmer.host.time.HostClock;
 import dev.simmer.mcp.internal.companion.Wakes;
 import dev.simmer.mcp.internal.messages.Elicitation;
@@ -82,6 +83,12 @@ final class ToolCalls {
   Mono<Result> handle(
       McpRequestContext context, Map<?, ?> params, @Nullable McpAsyncNotifier notifier) {
     ToolRequest request = ToolRequest.of(params);
+    try {
+      session.holdAgain();
+    } catch (StoreException takenElsewhere) {
+      String why = "Nothing was run, because another host has taken this session. ";
+      return Mono.just(new Results(ToolResult.error(why + takenElsewhere.getMessage())).build());
+    }
     wakes.called(context.meta());
     Object answer = Elicitation.response(params, Elicitation.KEY);
     if (params.get("requestState") instanceof String state && !unasked.answer(state, answer)) {
