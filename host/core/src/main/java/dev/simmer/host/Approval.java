@@ -115,7 +115,7 @@ public final class Approval {
         : here.answer()
             .thenCompose(
                 answer ->
-                    here.job().isLeft() && !answer.approved()
+                    (here.job().isLeft() && !answer.approved())
                         ? stored.decision()
                         : CompletableFuture.completedFuture(answer.approved()));
   }
