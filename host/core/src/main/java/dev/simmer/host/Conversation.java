@@ -60,6 +60,15 @@ public final class Conversation {
       return false;
     }
 
+    /**
+     * Gives the agent a message, in a form that its framework keeps word for word.
+     *
+     * @since 0.3.0
+     */
+    default void pass(String message, Consumer<String> agent) {
+      agent.accept(message);
+    }
+
     /** Returns the text of the last message, if it is in the user's role. */
     Optional<String> unanswered();
 
@@ -180,7 +189,7 @@ public final class Conversation {
   }
 
   private String tell(String message) {
-    agent.accept(message);
+    memory.pass(message, agent);
     return message;
   }
 
