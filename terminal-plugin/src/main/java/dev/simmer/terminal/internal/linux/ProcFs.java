@@ -127,6 +127,15 @@ public final class ProcFs {
     return link(pid + "/fd/" + fd);
   }
 
+  /** Returns whether a process's descriptor is open on this file, by whichever name. */
+  static boolean hasOpen(int pid, long fd, String file) {
+    try {
+      return Files.isSameFile(Path.of("/proc/" + pid + "/fd/" + fd), Path.of(file));
+    } catch (IOException e) {
+      return false;
+    }
+  }
+
   static String link(String file) {
     try {
       return Files.readSymbolicLink(Path.of("/proc/" + file)).toString();

@@ -57,7 +57,7 @@ final class SyscallInspector {
         long[] call = parse(line);
         timed |= hasTimeout(call);
         List<Integer> awaited = awaitedDescriptors(pid, call);
-        if (awaited.stream().anyMatch(fd -> isTerminal(ProcFs.openFile(pid, fd), terminal))) {
+        if (awaited.stream().anyMatch(fd -> isTerminal(pid, fd, terminal))) {
           listening = true;
           readingOnly |= awaited.size() == 1;
         }
@@ -95,8 +95,11 @@ final class SyscallInspector {
         || (pointer != null && call[pointer] != 0);
   }
 
-  private static boolean isTerminal(String file, LinuxPty terminal) {
-    return file.equals(terminal.device()) || file.equals("/dev/tty");
+  /** In a sandbox or a container the terminal has another name, such as {@code /dev/console}. */
+  private static boolean isTerminal(int pid, int fd, LinuxPty terminal) {
+    String file = ProcFs.openFile(pid, fd);
+    return file.equals("/dev/tty")
+        || (file.startsWith("/dev/") && ProcFs.hasOpen(pid, fd, terminal.device()));
   }
 
   /** Returns the descriptors that a call waits to read from. */
