@@ -2,6 +2,7 @@ package dev.simmer.sandbox;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.simmer.sdk.ExtensionContext;
 import java.io.BufferedReader;
 import java.io.File;
@@ -10,65 +11,110 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.HexFormat;
-import java.util.List;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The process that holds what one session's commands share: a network namespace and a {@code /tmp}.
+ * The process that holds what one session's commands share: a network, process ids and the {@link
+ * OwnFiles}.
  *
  * <p>The process reads a pipe, which the host and each of the session's commands keep open. When
- * the last of them has gone, it deletes the {@code /tmp} and exits. So a killed host leaves nothing
- * behind, and if a command outlives its host, the session's next host finds the same process, by
- * the name on its command line.
+ * the last of them has gone, it ends whatever they left running, deletes the files and exits. So a
+ * killed host leaves nothing behind, and if a command outlives its host, the session's next host
+ * finds the same process, by the name on its command line.
  */
 final class Holder implements AutoCloseable {
-  /** $0 is the holder's name and $1 the directory. The last line also gives up that name. */
+  /**
+   * $0 is the holder's name, $1 its directory and $2 the program mount. An overlay remembers that a
+   * file was missing until it is mounted again, which each line on the pipe asks for. As the first
+   * process of its namespace, the holder can signal only the session's processes. The last line
+   * also gives up its name.
+   */
   private static final String SCRIPT =
       """
-      echo $$
+      (($$ == 1)) || exit
+      shopt -s nullglob
+      for overlay in "$1"/overlays/*; do
+        cd "$overlay" && "$2" -n -t overlay -o userxattr,lowerdir=lower,upperdir=upper,workdir=work \\
+          overlay merged 2>/dev/null || command -p rmdir "$overlay/merged"
+      done
+      echo ready
       exec >/dev/null 2>&1
-      while read -rn 4096; do :; done
-      exec "$BASH" -c 'chmod -R u+rwx -- "$0"; rm -rf -- "$0"' "$1"
+      while read -r; do
+        for merged in "$1"/overlays/*/merged; do "$2" -n --options-mode=ignore -o remount "$merged"; done
+      done
+      kill -KILL -1
+      exec "$BASH" -c 'umount -nl "$0"/overlays/*/merged; chmod -R u+rwx -- "$0"; rm -rf -- "$0"' "$1"
       """;
 
   private static final Path PROC = Path.of("/proc");
 
-  /** A running holder, and the directory that the session's commands see as {@code /tmp}. */
-  record Held(long pid, Path tmp) {
+  /** A running holder, and the directory of the session's own files. */
+  record Held(long pid, Path directory) {
     Path pipe() {
       return PROC.resolve(pid + "/fd/0");
     }
   }
 
+  private final ExtensionContext session;
   private final Programs programs;
+  private final Set<Holder> open;
   private final String name;
+
+  @GuardedBy("this")
   private @Nullable Held held;
+
+  @GuardedBy("this")
   private OutputStream pipe = OutputStream.nullOutputStream();
+
+  @GuardedBy("this")
   private boolean closed;
 
-  Holder(ExtensionContext session, Programs programs) {
+  /** Creates a holder that is in {@code open} until it is closed. */
+  Holder(ExtensionContext session, Programs programs, Set<Holder> open) {
+    this.session = session;
     this.programs = programs;
-    name = "simmer-sandbox-" + sha256(session.sessionId() + "\0" + session.directory());
+    this.open = open;
+    name = "simmer-holder-" + Sha256.of(session.sessionId() + "\0" + session.directory());
+    open.add(this);
   }
 
-  /** Returns the session's holder, which is found or started if need be. */
-  synchronized Held get() throws IOException {
+  ExtensionContext session() {
+    return session;
+  }
+
+  /**
+   * Returns the session's holder, ready for a command. It is started with these files if need be.
+   */
+  synchronized Held get(OwnFiles files) throws IOException {
     if (closed) {
       throw new IOException("the session has closed");
     }
-    if (held == null || !held.equals(identify(held.pid()))) {
+    Held running = join();
+    if (running == null) {
+      held = start(files);
+      return held;
+    }
+    pipe.write('\n');
+    return running;
+  }
+
+  /** Keeps the session's holder from exiting, and returns it. Returns null if there is none. */
+  synchronized @Nullable Held join() throws IOException {
+    if (!closed && (held == null || !held.equals(identify(held.pid())))) {
       pipe.close();
-      Held found = find();
-      held = found != null && hold(found) ? found : start();
+      Held found = find(ProcessHandle.allProcesses());
+      held = found != null && hold(found) ? found : null;
     }
     return held;
   }
 
-  private @Nullable Held find() {
-    return ProcessHandle.allProcesses()
+  private @Nullable Held find(Stream<ProcessHandle> processes) {
+    return processes
         .map(process -> identify(process.pid()))
         .filter(candidate -> candidate != null)
         .findFirst()
@@ -77,7 +123,7 @@ final class Holder implements AutoCloseable {
 
   /**
    * Returns the process if it is this session's holder. Anyone can copy a command line, so the
-   * process must also be our user's, and outside every sandbox.
+   * process must also be our user's, and its parent outside every sandbox.
    */
   private @Nullable Held identify(long pid) {
     Path process = PROC.resolve(Long.toString(pid));
@@ -85,11 +131,15 @@ final class Holder implements AutoCloseable {
     try {
       String[] words =
           new String(Files.readAllBytes(process.resolve("cmdline")), UTF_8).split("\0", -1);
+      if (words.length != 7 || !words[3].equals(name)) {
+        return null;
+      }
+      Optional<ProcessHandle> parent = ProcessHandle.of(pid).flatMap(ProcessHandle::parent);
       boolean ours =
-          words.length == 6
-              && words[3].equals(name)
+          parent.isPresent()
               && Files.getOwner(process).equals(Files.getOwner(self))
-              && Files.isSameFile(process.resolve("ns/pid"), self.resolve("ns/pid"));
+              && Files.isSameFile(
+                  PROC.resolve(parent.get().pid() + "/ns/pid"), self.resolve("ns/pid"));
       return ours ? new Held(pid, Path.of(words[4])) : null;
     } catch (IOException goneOrNotOurs) {
       return null;
@@ -97,6 +147,7 @@ final class Holder implements AutoCloseable {
   }
 
   /** Keeps the holder from exiting, or returns false if it is too late for that. */
+  @GuardedBy("this")
   private boolean hold(Held holder) throws IOException {
     try {
       pipe = Files.newOutputStream(holder.pipe(), StandardOpenOption.WRITE);
@@ -110,29 +161,35 @@ final class Holder implements AutoCloseable {
     return false;
   }
 
-  private Held start() throws IOException {
-    // With --dev, bubblewrap would nest a second user namespace, which commands could not enter.
-    List<String> namespaces = List.of("--unshare-user", "--unshare-net", "--dev-bind", "/", "/");
+  @GuardedBy("this")
+  private Held start(OwnFiles files) throws IOException {
     ProcessBuilder builder = new ProcessBuilder(programs.bubblewrap(), "--new-session");
-    builder.command().addAll(namespaces);
-    builder.command().addAll(List.of(programs.bash(), "-c", SCRIPT, name));
+    Collections.addAll(builder.command(), "--unshare-user", "--unshare-net", "--unshare-pid");
+    // The capabilities count only in the new namespaces, where the holder mounts the overlays.
+    Collections.addAll(builder.command(), "--as-pid-1", "--cap-add", "ALL");
+    // With --dev, bubblewrap would nest a second user namespace, which commands could not enter.
+    Collections.addAll(builder.command(), "--dev-bind", "/", "/", "--proc", "/proc");
+    Collections.addAll(builder.command(), programs.bash(), "-c", SCRIPT, name);
     builder.environment().clear();
-    Path tmp = Files.createTempDirectory("simmer-sandbox-").toRealPath();
-    builder.command().add(tmp.toString());
+    String mount = programs.mount();
+    Path directory = Files.createTempDirectory("simmer-sandbox-").toRealPath();
+    Collections.addAll(builder.command(), directory.toString(), mount);
     try {
+      files.makeIn(directory);
       Process process = builder.directory(new File("/")).redirectErrorStream(true).start();
       try (OutputStream input = process.getOutputStream();
           BufferedReader output = process.inputReader(UTF_8)) {
         String line = output.readLine();
-        Held started =
-            line != null && line.matches("\\d+") ? new Held(Long.parseLong(line), tmp) : null;
+        Held started = "ready".equals(line) ? find(process.children()) : null;
         if (started == null || !hold(started)) {
           throw new IOException(line == null ? "bwrap failed without a word" : line);
         }
         return started;
       }
     } catch (IOException e) {
-      Files.deleteIfExists(tmp);
+      try (Stream<Path> tree = Files.walk(directory)) {
+        tree.sorted(Comparator.reverseOrder()).map(Path::toFile).forEach(File::delete);
+      }
       throw e;
     }
   }
@@ -140,15 +197,7 @@ final class Holder implements AutoCloseable {
   @Override
   public synchronized void close() throws IOException {
     closed = true;
+    open.remove(this);
     pipe.close();
-  }
-
-  private static String sha256(String text) {
-    try {
-      return HexFormat.of()
-          .formatHex(MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8)));
-    } catch (NoSuchAlgorithmException e) {
-      throw new AssertionError("every JDK has SHA-256", e);
-    }
   }
 }

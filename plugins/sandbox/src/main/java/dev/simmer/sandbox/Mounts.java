@@ -2,8 +2,10 @@ package dev.simmer.sandbox;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.simmer.sandbox.Rules.Access;
+import dev.simmer.sandbox.Rules.Rule;
 import java.io.IOException;
-import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -11,110 +13,102 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.SortedMap;
-import java.util.TreeMap;
 
-/**
- * The file system that one command sees, as bubblewrap's options. Everything is read-only unless a
- * rule says otherwise, and of the rules for a path and its ancestors the deepest holds.
- */
+/** Turns {@link Rules} into bubblewrap's options. */
 final class Mounts {
-  private static final Path ROOT = Path.of("/");
+  private static final Path DEV = Path.of("/dev");
 
-  private enum Access {
-    READ_ONLY,
-    WRITABLE,
-    HIDDEN,
-    SESSION_TMP
-  }
-
-  /** Sorted, so that a directory comes before whatever is in it. */
-  private final SortedMap<Path, Access> rules = new TreeMap<>();
-
-  private final Map<Path, Access> mounted = new HashMap<>(Map.of(ROOT, Access.READ_ONLY));
+  private final Map<Path, Rule> mounted = new HashMap<>();
   private final List<String> options = new ArrayList<>();
   private final List<String> finalOptions = new ArrayList<>();
-  private final List<Path> sockets = new ArrayList<>();
-  private final Path sessionTmp;
 
-  Mounts(Path sessionTmp) throws IOException {
-    this.sessionTmp = sessionTmp;
-    rules.put(Path.of("/tmp").toRealPath(), Access.SESSION_TMP);
-  }
+  private Mounts() {}
 
-  /** Hides a file or directory, if it exists. Call this before {@link #allowWriting}. */
-  void hide(Path path) throws IOException {
-    try {
-      rules.putIfAbsent(path.toRealPath(), Access.HIDDEN);
-    } catch (AccessDeniedException e) {
-      // A command may have locked a directory on the way, and the next one could unlock it.
-      hide(requireNonNull(path.getParent()));
-    } catch (IOException e) {
-      if (Files.exists(path)) {
-        throw e;
+  /** Returns the options for a command of the session whose own files are in {@code own}. */
+  static List<String> options(Rules rules, Path own) throws IOException {
+    Mounts mounts = new Mounts();
+    mounts.mountRoot(rules.all().containsKey(Rules.ROOT));
+    for (Map.Entry<Path, Rule> entry : rules.all().entrySet()) {
+      Rule rule = new Rule(entry.getValue().access(), own.resolve(entry.getValue().source()));
+      // The session has no copy of a file that appeared after its first command.
+      if (!entry.getKey().equals(Rules.ROOT) && Files.exists(rule.source())) {
+        mounts.apply(entry.getKey(), rule);
       }
     }
+    HostSockets.paths().forEach(mounts::hideSocket);
+    mounts.options.addAll(mounts.finalOptions);
+    return mounts.options;
   }
 
-  /** Hides one of the host's sockets, unless it is in a place where commands may write. */
-  void hideSocket(Path path) {
-    try {
-      Path real = path.toRealPath();
-      if (!Files.isDirectory(real) && !Files.isRegularFile(real)) {
-        sockets.add(real);
-      }
-    } catch (IOException goneOrOutOfReach) {
-      // A command cannot connect to it either.
-    }
+  private void mountRoot(boolean visible) {
+    mount(Rules.ROOT, new Rule(visible ? Access.READ_ONLY : Access.HIDDEN, Rules.ROOT));
+    Collections.addAll(options, "--dev", "/dev", "--proc", "/proc");
+    mounted.put(DEV, new Rule(Access.HIDDEN, DEV));
   }
 
-  /** Shows a file, if it exists, even inside a hidden directory. */
-  void allowReading(Path path) throws IOException {
-    if (Files.exists(path)) {
-      rules.putIfAbsent(path.toRealPath(), Access.READ_ONLY);
+  private void apply(Path place, Rule rule) throws IOException {
+    Path outer = mountHolding(place);
+    Rule around = requireNonNull(mounted.get(outer));
+    if (isRedundant(place, rule, around.access())) {
+      return;
     }
-  }
-
-  void allowWriting(Path real) throws IOException {
-    Access earlier = rules.put(real, Access.WRITABLE);
-    if (real.equals(ROOT) || (earlier != null && earlier != Access.WRITABLE)) {
-      throw new IOException(
-          "commands may not write in " + real + " as a whole. Use a directory inside it.");
+    Path step = outer.resolve(outer.relativize(place).getName(0));
+    Path behindStep = around.source().resolve(step.getFileName());
+    boolean inOwn = around.access() == Access.OWN;
+    if (inOwn && step.equals(place) && rule.access() == Access.LINK) {
+      link(behindStep, rule.source());
+      return;
     }
-  }
-
-  /** Returns the options. Call it once. */
-  List<String> toOptions() throws IOException {
-    if (rules.containsKey(ROOT)) {
-      throw new IOException("/ cannot be hidden, since commands need its programs.");
+    if (inOwn && Files.isSymbolicLink(behindStep)) {
+      // A command has left this link, which would lead the mount elsewhere.
+      Files.deleteIfExists(behindStep);
     }
-    Collections.addAll(options, "--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc");
-    mounted.put(Path.of("/dev"), Access.HIDDEN);
-    rules.forEach(this::apply);
-    for (Path socket : sockets) {
-      if (mounted.get(mountHolding(socket)) == Access.READ_ONLY) {
-        mount(socket, Access.HIDDEN);
-      }
-    }
-    options.addAll(finalOptions);
-    return options;
-  }
-
-  private void apply(Path path, Access access) {
-    Path outer = mountHolding(path);
-    Access around = mounted.get(outer);
-    boolean outOfSight = around == Access.HIDDEN || around == Access.SESSION_TMP;
-    if (access == Access.HIDDEN ? outOfSight : access == Access.READ_ONLY && !outOfSight) {
+    if (step.equals(place) || !(inOwn || around.access() == Access.WRITABLE)) {
+      mount(place, rule);
       return;
     }
     // One command could rename a directory on the way, and so mislead the mounts of the next. It
     // cannot rename a mount point.
-    Path step = outer.resolve(outer.relativize(path).getName(0));
-    if (!step.equals(path) && (around == Access.WRITABLE || around == Access.SESSION_TMP)) {
-      mount(step, around == Access.WRITABLE ? Access.WRITABLE : Access.HIDDEN);
-      apply(path, access);
+    if (!inOwn) {
+      mount(step, new Rule(Access.WRITABLE, behindStep));
+    } else if (step.toString().contains("/.")) {
+      // Programs keep their files in directories such as ~/.cache, so those stay writable.
+      mount(step, new Rule(Access.OWN, Files.createDirectories(behindStep)));
     } else {
-      mount(path, access);
+      mount(step, new Rule(Access.HIDDEN, step));
+    }
+    apply(place, rule);
+  }
+
+  private static boolean isRedundant(Path place, Rule rule, Access around) {
+    boolean outOfSight = around == Access.HIDDEN || around == Access.OWN;
+    return switch (rule.access()) {
+      case HIDDEN -> outOfSight;
+      case LINK -> !outOfSight;
+      case READ_ONLY -> around == Access.READ_ONLY && rule.source().equals(place);
+      case WRITABLE, OWN -> false;
+    };
+  }
+
+  private static void link(Path link, Path target) throws IOException {
+    try {
+      Files.createSymbolicLink(link, target);
+    } catch (FileAlreadyExistsException e) {
+      // An earlier command of the session needed it too.
+    }
+  }
+
+  /** Hides one of the host's sockets, unless it is in a place where commands may write. */
+  private void hideSocket(Path path) {
+    try {
+      Path real = path.toRealPath();
+      boolean readOnly =
+          requireNonNull(mounted.get(mountHolding(real))).access() == Access.READ_ONLY;
+      if (readOnly && !Files.isDirectory(real) && !Files.isRegularFile(real)) {
+        mount(real, new Rule(Access.HIDDEN, real));
+      }
+    } catch (IOException goneOrOutOfReach) {
+      // A command cannot connect to it either.
     }
   }
 
@@ -122,20 +116,21 @@ final class Mounts {
     return mounted.containsKey(path) ? path : mountHolding(requireNonNull(path.getParent()));
   }
 
-  private void mount(Path path, Access access) {
-    mounted.put(path, access);
+  private void mount(Path path, Rule rule) {
+    mounted.put(path, rule);
     String place = path.toString();
+    String source = rule.source().toString();
+    boolean emptyDirectory = rule.access() == Access.HIDDEN && Files.isDirectory(path);
     options.addAll(
-        switch (access) {
-          case READ_ONLY -> List.of("--ro-bind", place, place);
-          case WRITABLE -> List.of("--bind", place, place);
-          case SESSION_TMP -> List.of("--bind", sessionTmp.toString(), place);
+        switch (rule.access()) {
+          case READ_ONLY -> List.of("--ro-bind", source, place);
+          case WRITABLE, OWN ->
+              List.of(rule.source().startsWith(DEV) ? "--dev-bind" : "--bind", source, place);
+          case LINK -> List.of("--symlink", source, place);
           case HIDDEN ->
-              Files.isDirectory(path)
-                  ? List.of("--tmpfs", place)
-                  : List.of("--ro-bind", "/dev/null", place);
+              emptyDirectory ? List.of("--tmpfs", place) : List.of("--ro-bind", "/dev/null", place);
         });
-    if (access == Access.HIDDEN && Files.isDirectory(path)) {
+    if (emptyDirectory) {
       // Not yet, because mount points may have to be made inside it.
       Collections.addAll(finalOptions, "--remount-ro", place);
     }

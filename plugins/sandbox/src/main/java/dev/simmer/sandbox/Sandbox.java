@@ -1,7 +1,6 @@
 package dev.simmer.sandbox;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import dev.simmer.sdk.CommandWrapper;
 import dev.simmer.sdk.ExtensionContext;
@@ -15,6 +14,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 
@@ -23,8 +23,8 @@ import java.util.regex.Pattern;
  *
  * <ol>
  *   <li>bash runs {@link #ENTER};
- *   <li>nsenter joins the network of the session's {@link Holder}, unless the host's is allowed;
- *   <li>bubblewrap makes the command's {@link Mounts} and its other namespaces;
+ *   <li>nsenter joins the namespaces of the session's {@link Holder};
+ *   <li>bubblewrap makes the command's {@link View} and its other namespaces;
  *   <li>env, already inside, restores the signals that bash ignored.
  * </ol>
  */
@@ -32,9 +32,10 @@ final class Sandbox implements CommandWrapper {
   /**
    * $1 is the holder's pipe, and $2 the number of words up to bubblewrap's options.
    *
-   * <p>Bubblewrap stays as the command's parent, and ignores the signals that are meant for the
-   * command. Otherwise Ctrl-C in a REPL would end the job. A command that was given no terminal
-   * must not reach the host's own, into which it could type.
+   * <p>Both nsenter and bubblewrap stay as the command's ancestors. They keep the pipe open, and
+   * ignore the signals that are meant for the command. Otherwise Ctrl-C in a REPL would end the
+   * job. A command that was given no terminal must not reach the host's own, into which it could
+   * type.
    */
   private static final String ENTER =
       """
@@ -53,6 +54,9 @@ final class Sandbox implements CommandWrapper {
   private static final Pattern LOADS_FILES =
       Pattern.compile(
           "(LD|LC|MALLOC|GLIBC|GCONV)_.*|LANG|LANGUAGE|LOCPATH|NLSPATH|TZDIR|SHELLOPTS|BASHOPTS");
+
+  private static final Set<String> NAMES_A_TEMPORARY_DIRECTORY =
+      Set.of("TMPDIR", "XDG_RUNTIME_DIR");
 
   private final Bounds bounds;
   private final Programs programs;
@@ -96,11 +100,12 @@ final class Sandbox implements CommandWrapper {
   }
 
   private Launch confine(Launch launch) throws IOException {
-    Holder.Held holder = holders.apply(launch.context()).get();
-    List<String> starters = new ArrayList<>();
+    View view = new View(bounds, launch.context());
+    Holder.Held holder = holders.apply(launch.context()).get(view.ownFiles());
+    List<String> starters = new ArrayList<>(List.of(programs.nsenter(), "--preserve-credentials"));
+    Collections.addAll(starters, "--target=" + holder.pid(), "--user", "--mount", "--pid");
     if (!bounds.network()) {
-      Collections.addAll(starters, programs.nsenter(), "--preserve-credentials", "--user", "--net");
-      starters.add("--target=" + holder.pid());
+      starters.add("--net");
     }
     starters.add(programs.bubblewrap());
 
@@ -108,9 +113,9 @@ final class Sandbox implements CommandWrapper {
     List<String> command = new ArrayList<>(List.of(programs.bash(), "--norc", "-p", "-c", ENTER));
     Collections.addAll(command, "sandbox", holder.pipe().toString(), "" + starters.size());
     command.addAll(starters);
-    Collections.addAll(command, "--unshare-user", "--unshare-pid", "--unshare-ipc");
+    Collections.addAll(command, "--unshare-user", "--unshare-ipc");
     Collections.addAll(command, "--cap-drop", "ALL", "--chdir", launch.directory().toString());
-    command.addAll(mounts(launch.context(), holder.tmp()));
+    command.addAll(view.options(holder.directory()));
 
     Map<String, String> outside = new HashMap<>();
     launch
@@ -120,37 +125,12 @@ final class Sandbox implements CommandWrapper {
               if (LOADS_FILES.matcher(name).matches()) {
                 Collections.addAll(command, "--setenv", name, value);
               } else {
-                outside.put(name, name.equals("TMPDIR") ? "/tmp" : value);
+                outside.put(name, NAMES_A_TEMPORARY_DIRECTORY.contains(name) ? "/tmp" : value);
               }
             });
+    outside.put("HOME", view.home());
     Collections.addAll(command, "--", programs.env(), "--default-signal=HUP,INT,QUIT,TERM", "--");
     command.addAll(launch.command());
     return launch.withCommand(command).withEnvironment(outside);
-  }
-
-  private List<String> mounts(ExtensionContext session, Path tmp) throws IOException {
-    Mounts mounts = new Mounts(tmp);
-    mounts.hide(Path.of("/run"));
-    // The JVM's temporary directory holds the /tmp of every other session.
-    mounts.hide(requireNonNull(tmp.getParent()));
-    for (Path path : bounds.hidden()) {
-      mounts.hide(path);
-    }
-    for (Path path : session.privatePaths()) {
-      mounts.hide(path);
-    }
-    HostSockets.paths().forEach(mounts::hideSocket);
-    if (bounds.network()) {
-      // It is often a link into /run.
-      mounts.allowReading(Path.of("/etc/resolv.conf"));
-    }
-    mounts.allowWriting(session.directory().toRealPath());
-    for (Path path : bounds.writable()) {
-      if (!path.toRealPath().equals(path)) {
-        throw new IOException(path + " has been replaced with a link.");
-      }
-      mounts.allowWriting(path);
-    }
-    return mounts.toOptions();
   }
 }

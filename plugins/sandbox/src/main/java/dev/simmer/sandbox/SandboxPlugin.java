@@ -1,14 +1,20 @@
 package dev.simmer.sandbox;
 
+import dev.simmer.sdk.ExtensionContext;
 import dev.simmer.sdk.Registry;
 import dev.simmer.sdk.ToolPlugin;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import org.pf4j.Extension;
 
 /**
- * With {@code sandbox.enabled}, runs every command under bubblewrap. A command can then write only
- * in its session's directory, a {@code /tmp} of the session's own and {@code sandbox.writable}. If
+ * With {@code sandbox.enabled}, runs every command under bubblewrap. A command can then change only
+ * its session's directory and {@code sandbox.writable}, and has a {@code /tmp} and a home of the
+ * session's own. If the session states its user, it sees nothing else but the system's programs. If
  * the sandbox cannot be set up, nothing runs. Linux only.
  *
  * @since 0.2.0
@@ -16,6 +22,7 @@ import org.pf4j.Extension;
 @Extension
 public final class SandboxPlugin implements ToolPlugin {
   private final Programs programs;
+  private final Set<Holder> openHolders = ConcurrentHashMap.newKeySet();
 
   /** Creates the plugin. */
   public SandboxPlugin() {
@@ -32,12 +39,28 @@ public final class SandboxPlugin implements ToolPlugin {
     if (bounds == null) {
       return;
     }
-    registry.addCommandWrapper(
-        new Sandbox(
-            bounds, programs, registry.sessionState(session -> new Holder(session, programs))));
-    registry.addPromptSection(session -> bounds.describe(session.directory()));
+    Function<ExtensionContext, Holder> holders = registry.sessionState(this::newHolder);
+    takeOverHolders(holders);
+    registry.addCommandWrapper(new Sandbox(bounds, programs, holders));
+    registry.addPromptSection(bounds::describe);
     registry.addPrivatePath(Bounds.stateDirectory(registry.environment()));
-    // Variables are one of the sources of settings.
-    registry.hideVariables(name -> name.startsWith("SIMMER_"));
+    registry.hideVariables(bounds::withholds);
+  }
+
+  private Holder newHolder(ExtensionContext session) {
+    return new Holder(session, programs, openHolders);
+  }
+
+  /**
+   * A reload closes the state of the last registration, which must not end any session's holder.
+   */
+  private void takeOverHolders(Function<ExtensionContext, Holder> holders) {
+    for (Holder earlier : List.copyOf(openHolders)) {
+      try {
+        holders.apply(earlier.session()).join();
+      } catch (IOException | IllegalStateException sessionHasClosed) {
+        // Its holder is no longer needed.
+      }
+    }
   }
 }

@@ -1,5 +1,8 @@
 package dev.simmer.sandbox;
 
+import static dev.simmer.sandbox.Machine.ABSENT;
+import static dev.simmer.sandbox.Machine.DENIED;
+import static dev.simmer.sandbox.Machine.READ_ONLY;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.simmer.host.Session;
@@ -26,10 +29,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a command in the sandbox cannot do. */
 class BoundsTest {
-  private static final String READ_ONLY = "Read-only file system";
-  private static final String ABSENT = "No such file";
-  private static final String DENIED = "Permission denied";
-
   @RegisterExtension final Machine machine = new Machine();
   private final TestHost host = machine.host;
 
@@ -37,7 +36,7 @@ class BoundsTest {
   void writesOnlyInItsDirectoryItsTmpAndTheWritablePaths() throws IOException {
     machine.write("cache/old", "");
     machine.write("notes", "readable");
-    host.variable("HOME", machine.path("").toString()).setting("sandbox.writable", "~/cache");
+    host.setting("sandbox.writable", "~/../cache");
     Session session = machine.open("my $(work) 'space'");
 
     machine.succeeds(session, "touch made ../cache/new /tmp/own $(mktemp); cat ../notes");
@@ -67,6 +66,42 @@ class BoundsTest {
     machine.fails(bob, "mkdir ../alice", READ_ONLY);
     Map<String, String> elsewhere = Map.of("command", "cat diary", "cwd", "../alice");
     assertThat(machine.call(bob, "bash", elsewhere).text()).doesNotContain("mine");
+  }
+
+  @Test
+  void aSessionThatStatesItsUserSeesOnlyTheSystemAndWhatIsListed() throws IOException {
+    Path configuration = machine.write("service/application.properties", "password=hunter2");
+    Path listed = machine.write("tools/manual", "listed");
+    machine.write("home/.gitconfig", "");
+    machine.write("home/.m2/repository/private.jar", "");
+    host.setting("sandbox.readable", listed.getParent().toString());
+    Session alice = machine.openFor("alice");
+    Session bob = machine.openFor("bob");
+
+    machine.succeeds(alice, "echo mine | tee diary ~/diary /tmp/diary");
+
+    assertThat(machine.succeeds(bob, "ls -A .. ~; cat " + listed))
+        .containsIgnoringWhitespaces("..: bob " + machine.path("home") + ": listed");
+    for (String file :
+        List.of("../alice/diary", "/tmp/diary", "" + configuration, "/etc/shadow", "/usr/src")) {
+      machine.fails(bob, "cat " + file, ABSENT);
+    }
+    machine.fails(bob, "touch /new", READ_ONLY);
+    machine.fails(bob, "touch " + listed, READ_ONLY);
+    assertThat(machine.succeeds(bob, "getent passwd $UID | cut -d: -f6 | awk 1"))
+        .isEqualTo(machine.path("home").toString());
+  }
+
+  @Test
+  void aVariableThatIsNamedLikeASecretIsInheritedOnlyIfListed() throws IOException {
+    host.variable("PGPASSWORD", "1")
+        .variable("OPENAI_API_KEY", "2")
+        .variable("NPM_TOKEN", "3")
+        .variable("TOKENIZERS", "4")
+        .setting("sandbox.variables", "NPM_TOKEN");
+    String print = "echo $PGPASSWORD$OPENAI_API_KEY$NPM_TOKEN$TOKENIZERS";
+
+    assertThat(machine.succeeds(machine.open("work"), print)).isEqualTo("34");
   }
 
   @Test
@@ -201,7 +236,7 @@ class BoundsTest {
     assertThat(machine.succeeds(session, "echo $STARTED $LD_DEBUG")).contains("yes files");
 
     try (Stream<Path> files = Files.list(machine.path(""))) {
-      assertThat(files).containsExactly(machine.path("work"));
+      assertThat(files).containsExactlyInAnyOrder(machine.path("work"), machine.path("home"));
     }
   }
 }

@@ -1,9 +1,11 @@
 package dev.simmer.sandbox;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.simmer.host.Session;
+import dev.simmer.sdk.Attribute;
 import dev.simmer.sdk.ToolResult;
 import dev.simmer.terminal.TerminalPlugin;
 import dev.simmer.testkit.TestHost;
@@ -24,6 +26,10 @@ import org.junit.jupiter.api.extension.ExtensionContext;
  * because whatever is in /tmp would be hidden without any rule.
  */
 final class Machine implements BeforeEachCallback, AfterEachCallback {
+  static final String READ_ONLY = "Read-only file system";
+  static final String ABSENT = "No such file";
+  static final String DENIED = "Permission denied";
+
   private static final boolean HAS_BUBBLEWRAP = hasBubblewrap();
 
   final TestHost host =
@@ -37,6 +43,7 @@ final class Machine implements BeforeEachCallback, AfterEachCallback {
       assumeTrue(HAS_BUBBLEWRAP, "bubblewrap is not installed, or may not make namespaces here");
     }
     root = Files.createTempDirectory(Path.of("/var/tmp"), "simmer-test-").toRealPath();
+    host.variable("HOME", Files.createDirectory(path("home")).toString());
   }
 
   Path path(String name) {
@@ -51,6 +58,30 @@ final class Machine implements BeforeEachCallback, AfterEachCallback {
   Session open(String workspace) throws IOException {
     Path directory = Files.createDirectories(path(workspace));
     return host.openSession(options -> options.directory(directory)).session();
+  }
+
+  /** Opens a session that states its user, as a service does. */
+  Session openFor(String user) throws IOException {
+    Path directory = Files.createDirectories(path("users/" + user));
+    return host.openSession(options -> options.directory(directory).attribute(Attribute.USER, user))
+        .session();
+  }
+
+  /** Runs a script outside the sandbox, in the machine's directory, and returns its output. */
+  String outside(String script) throws IOException, InterruptedException {
+    ProcessBuilder bash = new ProcessBuilder("bash", "-ec", script).directory(root.toFile());
+    bash.environment().put("HOME", path("home").toString());
+    Process process = bash.redirectErrorStream(true).start();
+    String output = new String(process.getInputStream().readAllBytes(), UTF_8).strip();
+    assertThat(process.waitFor()).as(output).isZero();
+    return output;
+  }
+
+  static void needs(String program) {
+    boolean found =
+        Stream.of(System.getenv("PATH").split(":"))
+            .anyMatch(directory -> Files.isExecutable(Path.of(directory, program)));
+    assumeTrue(found || "true".equals(System.getenv("CI")), program + " is not installed");
   }
 
   ToolResult call(Session session, String tool, Map<String, ?> arguments) {
@@ -86,10 +117,14 @@ final class Machine implements BeforeEachCallback, AfterEachCallback {
   public void afterEach(ExtensionContext context) throws IOException {
     host.close();
     if (root != null) {
-      try (Stream<Path> tree = Files.walk(root)) {
-        for (Path path : tree.sorted(Comparator.reverseOrder()).toList()) {
-          Files.delete(path);
-        }
+      delete(root);
+    }
+  }
+
+  static void delete(Path directory) throws IOException {
+    try (Stream<Path> tree = Files.walk(directory)) {
+      for (Path path : tree.sorted(Comparator.reverseOrder()).toList()) {
+        Files.delete(path);
       }
     }
   }

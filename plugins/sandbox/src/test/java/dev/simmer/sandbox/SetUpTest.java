@@ -37,7 +37,7 @@ class SetUpTest {
     host.setting("sandbox.writable", cache.toString()).setting("sandbox.hidden", "/srv/users");
 
     assertThat(machine.open("work").systemPrompt())
-        .contains("write only in " + machine.path("work") + ", " + cache + " and this session's")
+        .contains("write in " + machine.path("work") + ", " + cache + ". Whatever else")
         .contains("cannot see anything else in /srv/users", "no network");
   }
 
@@ -47,6 +47,8 @@ class SetUpTest {
     "hidden, /home/*/.ssh, no *",
     "hidden, /home/$USER, no $",
     "writable, /no/such/place, missing",
+    "readable, /no/such/place, missing",
+    "variables, AWS_*, whole names",
   })
   void aPathThatWouldNotDoWhatItSaysStopsTheHost(String key, String path, String message) {
     host.setting("sandbox." + key, path);

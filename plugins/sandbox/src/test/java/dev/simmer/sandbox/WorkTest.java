@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -55,6 +56,39 @@ class WorkTest {
 
     assertThat(notice.details()).containsEntry("waiting_for_input", true);
     assertThat(reply).doesNotContain("sesame");
+  }
+
+  @Test
+  void aPromptIsSeenWhenTheProgramReopensItsTerminalByName() throws IOException {
+    host.systemClock().ttlSeconds(45);
+    // Node does this.
+    Map<String, String> asks = Map.of("command", "read -rp 'Name? ' <\"$(tty)\"");
+
+    assertThat(machine.call(machine.open("work"), "bash", asks).details())
+        .containsEntry("waiting_for_input", true);
+  }
+
+  @Test
+  void aSessionsCommandsHaveDistinctIdsAndOnlyTheyCanSignalEachOther() throws IOException {
+    Session session = machine.open("work");
+    Session other = machine.open("work");
+    String waits = "echo first >/tmp/report.$$; echo $$ >id; mv id pid; exec sleep 600";
+    Call first = session.call("bash", Map.of("command", waits));
+    await().atMost(HANG).until(() -> Files.exists(machine.path("work/pid")));
+
+    assertThat(machine.succeeds(session, "echo second >/tmp/report.$$; cat /tmp/report.*").lines())
+        .containsExactlyInAnyOrder("first", "second");
+    assertThat(machine.succeeds(other, "cat /proc/[0-9]*/comm")).doesNotContain("sleep");
+    machine.succeeds(session, "kill $(<pid)");
+
+    assertThat(host.await(first).exitCode()).hasValue(143);
+  }
+
+  @Test
+  void aWritableDeviceOpens() throws IOException {
+    host.setting("sandbox.writable", "/dev/zero");
+
+    machine.succeeds(machine.open("work"), "head -c 1 /dev/zero >/dev/zero");
   }
 
   @Test
@@ -126,6 +160,10 @@ class WorkTest {
     assertThat(call.job().orElseThrow().status())
         .isEqualTo(tool.equals("bash") ? JobStatus.TIMED_OUT : JobStatus.ABORTED);
     assertThat(machine.path("work/tidied")).exists();
+    if (tool.equals("task")) {
+      // That tool does not follow a daemon, which then ends with the session.
+      session.close();
+    }
     await().atMost(HANG).until(() -> !runs(daemon));
   }
 
@@ -150,11 +188,12 @@ class WorkTest {
     Session session = machine.open("work");
     Holder.Held holder = holderOf(session);
     machine.succeeds(session, "mkdir /tmp/locked; touch /tmp/locked/file; chmod 500 /tmp/locked");
-    assertThat(holder.tmp().resolve("locked/file")).exists();
+    assertThat(holder.directory()).isDirectoryRecursivelyContaining("glob:**/locked/file");
 
     session.close();
 
-    await().atMost(HANG).until(() -> Files.notExists(holder.tmp()) && !runs(holder.tmp() + ""));
+    await().atMost(HANG).until(() -> Files.notExists(holder.directory()));
+    await().atMost(HANG).until(() -> !runs(holder.directory().toString()));
   }
 
   @Test
@@ -163,17 +202,18 @@ class WorkTest {
     Holder.Held holder = holderOf(session);
 
     ProcessHandle.of(holder.pid()).orElseThrow().destroyForcibly();
-    await().atMost(HANG).until(() -> !runs(holder.tmp().toString()));
+    await().atMost(HANG).until(() -> !runs(holder.directory().toString()));
 
     machine.succeeds(session, "touch /tmp/new");
-    Files.delete(holder.tmp());
+    Machine.delete(holder.directory());
   }
 
   /** Finds the holder as a session's next host would. */
   private Holder.Held holderOf(Session session) throws IOException {
     machine.succeeds(session, "true");
-    try (Holder finder = new Holder(session.extensionContext(), new Programs(List.of()))) {
-      return finder.get();
+    try (Holder finder =
+        new Holder(session.extensionContext(), new Programs(List.of()), new HashSet<>())) {
+      return finder.join();
     }
   }
 
