@@ -43,10 +43,6 @@
       <artifactId>simmer-spring-boot-starter</artifactId>
     </dependency>
     <dependency>
-      <groupId>dev.simmer</groupId>
-      <artifactId>simmer-sandbox-plugin</artifactId>
-    </dependency>
-    <dependency>
       <groupId>org.springframework.ai</groupId>
       <artifactId>spring-ai-starter-model-anthropic</artifactId>
     </dependency>

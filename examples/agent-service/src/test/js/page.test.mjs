@@ -136,8 +136,7 @@ test("another user, at the same address, neither sees nor approves anything of A
   await said('refused by alice');
 });
 
-test("a command can read neither the passwords nor another user's workspace", async t => {
-  if (!process.env.CI && (await page.getByText('No sandbox').isVisible())) return t.skip('needs bubblewrap');
+test("a command can read neither the passwords nor another user's workspace", async () => {
   const others = [join(SERVICE_DIRECTORY, 'users.properties'), join(workspace, '../user-bob/build.sh')];
   assert.ok(others.every(existsSync));
   await begin(`Run cat ${others.join(' ')}`);

@@ -12,7 +12,6 @@ import dev.simmer.sdk.Attribute;
 import dev.simmer.springai.SimmerTools;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Files;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -21,7 +20,6 @@ import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.ai.chat.client.ChatClient;
 import org.springframework.ai.chat.memory.ChatMemory;
 import org.springframework.ai.chat.memory.MessageWindowChatMemory;
@@ -94,14 +92,15 @@ class BeansTest extends ServiceFixture {
   }
 
   @Test
-  void theShellWorksInItsDirectoryAndSeesNoProvidersKey() {
+  void theShellSeesNoProvidersKeyEvenIfItIsListed() {
     Map<String, String> variables =
         Map.of(
             "PATH", System.getenv("PATH"),
             "OPENAI_API_KEY", "sk-from-a-variable",
             "LLM", "sk-from-a-property",
             "SPRING_AI_MISTRALAI_APIKEY", "short",
-            "COLOUR", "green");
+            "COLOUR", "green",
+            "SIMMER_SANDBOX_VARIABLES", "[\"COLOUR\", \"LLM\", \"OPENAI_API_KEY\"]");
     TestService service =
         start(
             context ->
@@ -110,6 +109,7 @@ class BeansTest extends ServiceFixture {
                     () -> Configuration.builder().environment(variables).build()),
             "simmer.shell.enabled=true",
             "simmer.shell.directory=" + directory,
+            "simmer.sandbox.enabled=false",
             "llm=sk-from-a-property",
             "spring.ai.anthropic.api-key=${llm}");
 
@@ -117,21 +117,6 @@ class BeansTest extends ServiceFixture {
             resultOf(service, "/bash {\"command\": \"env; echo sk-from-a-{property,variable}\"}"))
         .contains("COLOUR=green", directory.getFileName().toString(), "[masked] [masked]")
         .doesNotContain("sk-from-a-p", "sk-from-a-v", "LLM=", "_API_KEY", "APIKEY");
-  }
-
-  /** Where the sandbox cannot be set up, nothing runs at all. */
-  @ParameterizedTest
-  @ValueSource(booleans = {false, true})
-  void oneMorePropertyKeepsCommandsInTheirDirectory(boolean confined) throws IOException {
-    TestService service =
-        start(
-            "simmer.shell.enabled=true",
-            "simmer.shell.directory=" + Files.createDirectory(directory.resolve("workspace")),
-            "simmer.sandbox.enabled=" + confined);
-
-    var unused = resultOf(service, "/bash {\"command\": \"touch ../outside\"}");
-
-    assertThat(Files.exists(directory.resolve("outside"))).isNotEqualTo(confined);
   }
 
   @Test
@@ -202,7 +187,13 @@ class BeansTest extends ServiceFixture {
 
   @Test
   void anIdeKnowsEveryPropertyAndEverySettingWithItsDefault() throws IOException {
-    List<Setting> settings = start("simmer.shell.enabled=true").bean(Host.class).settings();
+    List<Setting> settings =
+        start(
+                "simmer.shell.enabled=true",
+                "simmer.shell.directory=" + directory,
+                "simmer.sandbox.enabled=false")
+            .bean(Host.class)
+            .settings();
     Map<ConfigurationPropertyName, JsonNode> known = new HashMap<>();
     for (var file :
         Collections.list(

@@ -133,6 +133,9 @@ class ManualTest {
     java.environment().put("ANTHROPIC_API_KEY", KEY);
     java.environment().put("SIMMER_WAIT_POLICY", "fixed");
     java.environment().put("SIMMER_WAIT_SECONDS", "1");
+    if (!ShellTest.canConfine()) {
+      java.environment().put("SIMMER_SANDBOX_ENABLED", "false");
+    }
     service = java.start();
     eventually()
         .atMost(Duration.ofMinutes(3))

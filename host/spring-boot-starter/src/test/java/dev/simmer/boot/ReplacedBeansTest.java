@@ -54,10 +54,17 @@ class ReplacedBeansTest extends ServiceFixture {
               Stream.of("simmerSecrets", "simmerAgentTools", "simmerChatListener")
                   .forEach(name -> context.registerBean(name, ToolPlugin.class, () -> idle));
             },
-            "simmer.shell.enabled=true");
+            "simmer.shell.enabled=true",
+            "simmer.shell.directory=" + directory,
+            "simmer.sandbox.enabled=false");
 
-    // The one that is left only passes statements to simmerDataSource.
-    assertThat(service.beansOfTheStarter()).containsExactly("simmerChatDatabase");
+    // The first only passes statements to simmerDataSource, and the others confine the shell.
+    assertThat(service.beansOfTheStarter())
+        .containsExactlyInAnyOrder(
+            "simmerChatDatabase",
+            "simmerUserDirectories",
+            "simmerServicePrivacy",
+            "simmerSandboxCheck");
     assertThat(directory.resolve("store.db")).doesNotExist();
   }
 

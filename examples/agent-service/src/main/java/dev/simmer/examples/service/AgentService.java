@@ -1,12 +1,7 @@
 package dev.simmer.examples.service;
 
-import dev.simmer.sandbox.SandboxPlugin;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.Map;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
-import org.springframework.context.annotation.Bean;
 import org.springframework.core.env.Environment;
 import org.springframework.util.StringUtils;
 
@@ -21,8 +16,6 @@ public final class AgentService {
     if (!StringUtils.hasText(System.getenv("ANTHROPIC_API_KEY"))) {
       application.setAdditionalProfiles(ScriptedModel.PROFILE);
     }
-    application.setDefaultProperties(
-        Map.of("simmer.sandbox.enabled", Files.isExecutable(Path.of("/usr/bin/bwrap"))));
 
     var context = application.run(args);
 
@@ -30,11 +23,5 @@ public final class AgentService {
     System.out.println(context.getBean(Users.class).describe());
     System.out.println(
         settings.resolvePlaceholders("Open http://${server.address}:${local.server.port}"));
-  }
-
-  /** Any plugin that is a bean joins the host. */
-  @Bean
-  SandboxPlugin sandbox() {
-    return new SandboxPlugin();
   }
 }

@@ -37,7 +37,7 @@ final class ChatController {
   ChatController(
       Conversations conversations,
       ChatModel model,
-      @Value("${simmer.sandbox.enabled:false}") boolean sandboxed) {
+      @Value("${simmer.sandbox.enabled:true}") boolean sandboxed) {
     this.conversations = conversations;
     this.model = model;
     this.sandboxed = sandboxed;

@@ -35,6 +35,8 @@ class ClaudeTest {
         var service =
             application.run(
                 "--server.port=0",
+                // The browser's tests cover the sandbox, which this machine may lack.
+                "--simmer.sandbox.enabled=false",
                 "--user.home=" + directory,
                 "--spring.ai.anthropic.api-key=not-a-real-key",
                 "--spring.ai.anthropic.base-url=" + provider.url())) {

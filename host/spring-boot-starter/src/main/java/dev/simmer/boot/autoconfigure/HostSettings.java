@@ -1,8 +1,5 @@
 package dev.simmer.boot.autoconfigure;
 
-import static com.google.common.base.Preconditions.checkState;
-
-import dev.simmer.host.Host;
 import dev.simmer.host.config.Configuration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -35,6 +32,8 @@ final class HostSettings {
           "guard.hide-env",
           "guard.mask-env",
           "sandbox.hidden",
+          "sandbox.readable",
+          "sandbox.variables",
           "sandbox.writable");
 
   private HostSettings() {}
@@ -53,20 +52,11 @@ final class HostSettings {
           String key = name.subName(1).toString();
           binder.bind(name, type).ifBound(value -> settings.set(key, value, name.toString()));
         });
+    if (SandboxCheck.isAsked(environment)
+        && !environment.containsProperty("simmer.sandbox.enabled")) {
+      settings.set("sandbox.enabled", true, "simmer.shell.enabled");
+    }
     return settings.build();
-  }
-
-  /** An application's own {@code Host} or {@code Configuration} can lose the property. */
-  static void requireSandboxIfAsked(Environment environment, Host host) {
-    boolean asked = environment.getProperty("simmer.sandbox.enabled", Boolean.class, false);
-    boolean confined =
-        host.settings().stream()
-            .anyMatch(each -> each.key().equals("sandbox.enabled") && each.json().equals("true"));
-    checkState(
-        confined || !asked,
-        "simmer.sandbox.enabled is true, but the host would not confine commands. A Host bean of"
-            + " your own needs the SandboxPlugin bean, and a Configuration bean the setting"
-            + " sandbox.enabled.");
   }
 
   /**

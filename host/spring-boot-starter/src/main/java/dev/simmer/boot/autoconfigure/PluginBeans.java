@@ -1,38 +1,23 @@
 package dev.simmer.boot.autoconfigure;
 
 import dev.simmer.audit.AuditPlugin;
-import dev.simmer.bashtimeout.BashTimeoutPlugin;
 import dev.simmer.boot.AgentTools;
 import dev.simmer.boot.internal.ChatListenerPlugin;
 import dev.simmer.guard.GuardPlugin;
 import dev.simmer.sandbox.SandboxPlugin;
 import dev.simmer.sdk.ToolPlugin;
 import dev.simmer.springai.SimmerTools;
-import dev.simmer.terminal.TerminalPlugin;
 import org.springframework.beans.factory.ListableBeanFactory;
-import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
 import org.springframework.core.env.ConfigurableEnvironment;
 
 /** The plugins that come with the starter. They join the host as the application's own do. */
 @Configuration(proxyBeanMethods = false)
+@Import(ShellBeans.class)
 class PluginBeans {
-  @Bean
-  @ConditionalOnMissingBean
-  @ConditionalOnBooleanProperty("simmer.shell.enabled")
-  TerminalPlugin simmerTerminal() {
-    return new TerminalPlugin();
-  }
-
-  @Bean
-  @ConditionalOnMissingBean
-  @ConditionalOnBooleanProperty("simmer.shell.enabled")
-  BashTimeoutPlugin simmerBashTimeout() {
-    return new BashTimeoutPlugin();
-  }
-
   /** It does nothing until it is enabled, and then confines any plugin's commands. */
   @Bean
   @ConditionalOnMissingBean

@@ -108,7 +108,7 @@ public final class SimmerAutoConfiguration {
       ObjectProvider<ObservationRegistry> observations,
       ObjectProvider<MeterRegistry> meters,
       Environment environment) {
-    HostSettings.requireSandboxIfAsked(environment, host);
+    SandboxCheck.requireIfAsked(environment, host);
     AgentParts parts =
         new AgentParts(
             host,

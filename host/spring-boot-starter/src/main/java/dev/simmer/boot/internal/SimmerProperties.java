@@ -33,14 +33,19 @@ public final class SimmerProperties {
   /**
    * The shell.
    *
-   * @param enabled Whether the agent may run commands, with all the rights of the service.
-   * @param directory Directory in which tools work. By default that of the service.
+   * @param enabled Whether the agent may run commands, which are then confined to the sandbox.
+   * @param directory Directory that holds a directory for each user. By default one in
+   *     ~/.local/state/simmer that is named after the application.
    */
   @ConfigurationProperties(prefix = "simmer.shell", ignoreUnknownFields = false)
   public record Shell(@DefaultValue("false") boolean enabled, @Nullable Path directory) {
     public Shell {
       checkArgument(
-          directory == null || Files.isDirectory(directory), "%s is not a directory", directory);
+          directory == null
+              || Files.isDirectory(directory)
+              || (enabled && Files.notExists(directory)),
+          "%s is not a directory",
+          directory);
     }
   }
 

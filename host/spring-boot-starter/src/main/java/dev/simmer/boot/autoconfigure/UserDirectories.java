@@ -1,0 +1,65 @@
+package dev.simmer.boot.autoconfigure;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Ascii;
+import com.google.common.hash.Hashing;
+import dev.simmer.boot.Chat;
+import dev.simmer.boot.ChatCustomizer;
+import dev.simmer.boot.internal.SimmerProperties;
+import dev.simmer.host.Session;
+import dev.simmer.store.JdbcStore;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Map;
+import org.springframework.core.Ordered;
+import org.springframework.core.env.Environment;
+
+/**
+ * Gives each user a directory, in which their commands start and which is their home. It comes
+ * first among the customizers, so that the application's own can choose another.
+ */
+record UserDirectories(Path root) implements ChatCustomizer, Ordered {
+  private static final int LONGEST_NAME = 64;
+
+  static UserDirectories of(SimmerProperties.Shell shell, Environment environment)
+      throws IOException {
+    Path root = shell.directory();
+    if (root == null) {
+      String application = environment.getProperty("spring.application.name", "application");
+      root = JdbcStore.defaultFile().resolveSibling("service-" + plain(application) + "-users");
+    }
+    return new UserDirectories(createPrivate(root).toRealPath());
+  }
+
+  @Override
+  public void session(Chat chat, Session.Builder session) {
+    try {
+      Path directory = createPrivate(root.resolve("user-" + plain(chat.user())));
+      session.directory(directory).environment(Map.of("HOME", directory.toString()));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  @Override
+  public int getOrder() {
+    return HIGHEST_PRECEDENCE;
+  }
+
+  /** Returns a file name that no other name gives, even where letter case is ignored. */
+  private static String plain(String name) {
+    String plain = Ascii.truncate(name.replaceAll("[^a-z0-9._@-]", "_"), LONGEST_NAME, "");
+    String hash = Hashing.sha256().hashString(name, UTF_8).toString().substring(0, 32);
+    return plain.equals(name) ? name : plain + "+" + hash;
+  }
+
+  private static Path createPrivate(Path directory) throws IOException {
+    var ownerOnly =
+        PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------"));
+    return Files.isDirectory(directory) ? directory : Files.createDirectories(directory, ownerOnly);
+  }
+}
