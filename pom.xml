@@ -577,6 +577,10 @@
           <name>!quick</name>
         </property>
       </activation>
+      <properties>
+        <!-- javac stops at the first class that has a warning. Set this to false to see them all. -->
+        <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
+      </properties>
       <modules>
         <module>ai-ttl/js</module>
       </modules>
@@ -606,7 +610,6 @@
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <failOnWarning>true</failOnWarning>
               <compilerArgs combine.children="append">
                 <!-- Left out: warnings about other people's jars, and three that are mostly noise. -->
                 <arg>-Xlint:all,-classfile,-path,-processing,-serial,-try</arg>
