@@ -110,14 +110,15 @@ public final class Approval {
    */
   public CompletableFuture<Boolean> decision() {
     Question here = local;
-    return here == null
-        ? stored.decision()
-        : here.answer()
-            .thenCompose(
-                answer ->
-                    (here.job().isLeft() && !answer.approved())
-                        ? stored.decision()
-                        : CompletableFuture.completedFuture(answer.approved()));
+    if (here == null) {
+      return stored.decision();
+    }
+    return here.answer()
+        .thenCompose(
+            answer ->
+                answer.approved() || !here.job().isLeft()
+                    ? CompletableFuture.completedFuture(answer.approved())
+                    : stored.decision());
   }
 
   @Override
@@ -136,8 +137,7 @@ public final class Approval {
   }
 
   private boolean answer(JobRequest answer) {
-    return local == null || local.job().isLeft()
-        ? stored.answer(answer)
+    return (local == null || local.job().isLeft()) ? stored.answer(answer)
         : local.job().row().answer(local, answer);
   }
 }

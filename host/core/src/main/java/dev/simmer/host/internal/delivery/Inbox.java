@@ -278,7 +278,7 @@ public final class Inbox {
     fresh.stream()
         .filter(entry -> entry.prompt && entry.event == null)
         .map(entry -> entry.id)
-        .forEach(entries::remove);
+        .forEach(this::forget);
     acknowledge(
         fresh.stream().filter(entry -> entry.event != null).map(entry -> entry.id).toList());
     return fresh;
@@ -319,6 +319,10 @@ public final class Inbox {
         });
   }
 
+  private synchronized void forget(String eventId) {
+    entries.remove(eventId);
+  }
+
   private synchronized boolean isUnseen(InboxEntry entry) {
     return !entry.seen;
   }
@@ -332,7 +336,7 @@ public final class Inbox {
         () -> {
           held.acknowledge(ids);
           synchronized (this) {
-            ids.forEach(entries::remove);
+            ids.forEach(this::forget);
             if (moreInStore) {
               queue.refreshSoon();
             }
@@ -363,7 +367,11 @@ public final class Inbox {
   }
 
   private synchronized void offerStored() {
-    entries.values().stream().filter(entry -> entry.stored).forEach(this::offer);
+    for (InboxEntry entry : entries.values()) {
+      if (entry.stored) {
+        offer(entry);
+      }
+    }
   }
 
   @GuardedBy("this")

@@ -70,7 +70,7 @@ public final class JobNumbers {
   }
 
   private synchronized void add(long first) {
-    LongStream.range(first, first + BLOCK).forEach(reserved::add);
+    reserved.addAll(LongStream.range(first, first + BLOCK).boxed().toList());
     pastReserved = first + BLOCK;
     reserving = false;
   }
