@@ -20,6 +20,7 @@
     <module>bash-timeout-plugin</module>
     <module>terminal-plugin</module>
     <module>plugins/task</module>
+    <module>plugins/waits</module>
     <module>plugins/guard</module>
     <module>plugins/audit</module>
     <module>plugins/mcp-client</module>
@@ -107,6 +108,11 @@
       <dependency>
         <groupId>dev.simmer</groupId>
         <artifactId>simmer-task-plugin</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.simmer</groupId>
+        <artifactId>simmer-waits-plugin</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -55,6 +55,11 @@
       </dependency>
       <dependency>
         <groupId>dev.simmer</groupId>
+        <artifactId>simmer-waits-plugin</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.simmer</groupId>
         <artifactId>simmer-guard-plugin</artifactId>
         <version>${project.version}</version>
       </dependency>

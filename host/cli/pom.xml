@@ -78,6 +78,11 @@
     </dependency>
     <dependency>
       <groupId>dev.simmer</groupId>
+      <artifactId>simmer-waits-plugin</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.simmer</groupId>
       <artifactId>simmer-terminal-plugin</artifactId>
       <scope>test</scope>
     </dependency>

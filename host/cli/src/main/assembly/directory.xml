@@ -60,5 +60,9 @@
       <directory>${simmer.root}/plugins/task/target/simmer</directory>
       <outputDirectory>.</outputDirectory>
     </fileSet>
+    <fileSet>
+      <directory>${simmer.root}/plugins/waits/target/simmer</directory>
+      <outputDirectory>.</outputDirectory>
+    </fileSet>
   </fileSets>
 </assembly>

@@ -2,6 +2,7 @@ package dev.simmer.sdk;
 
 import java.io.OutputStream;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
 
@@ -94,7 +95,8 @@ public interface Job {
    * seconds for the store to take it. It is not masked, so keep secrets out of it.
    *
    * @return whether a store has confirmed it. If one is only slow, the host keeps trying
-   * @throws IllegalArgumentException if the names and values have over 65,536 characters in all
+   * @throws IllegalArgumentException if the names and values have over 65,536 characters in all,
+   *     or hold the token of a callback
    * @since 0.2.0
    */
   boolean checkpoint(Map<String, String> saved);
@@ -130,6 +132,13 @@ public interface Job {
    * @since 0.3.0
    */
   ToolResult parkFor(Duration duration);
+
+  /**
+   * Parks the job as {@link #parkFor} does, until a time on the host's clock.
+   *
+   * @since 0.3.0
+   */
+  ToolResult parkUntil(Instant time);
 
   /**
    * Returns, to a resumer, the body of the callback that has woken the job, if one has.

@@ -48,6 +48,16 @@ public interface SessionListener {
   default void onSessionClose(ExtensionContext context) {}
 
   /**
+   * A call has begun to wait for approval, and any host can now take the answer. This is told once
+   * for each call, even if its job moves between hosts, so it suits a message to the approvers. It
+   * runs on a thread of its own, and may block.
+   *
+   * @param text all that a person must be shown, masked. A model wrote the arguments in it
+   * @since 0.3.0
+   */
+  default void onQuestion(ToolCall call, String jobId, String text) {}
+
+  /**
    * A call's wait for {@linkplain ToolHook#question approval} is over. Nothing has run yet.
    *
    * @since 0.2.0

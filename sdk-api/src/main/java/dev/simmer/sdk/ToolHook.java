@@ -36,6 +36,17 @@ public interface ToolHook {
   }
 
   /**
+   * Returns whether the approval must come from someone other than the call's {@linkplain
+   * Attribute#USER user}. This is asked only if this hook has a {@link #question}. A call that has
+   * no user is then refused.
+   *
+   * @since 0.3.0
+   */
+  default boolean needsAnotherApprover(ToolCall call) {
+    return false;
+  }
+
+  /**
    * Returns the text that the caller gets in place of {@code text}. Called for the text of each
    * result and event, and for each string in their details other than ids and the status. If it
    * throws, the text is withheld. For secrets use {@link Registry#maskSecret}, which also covers

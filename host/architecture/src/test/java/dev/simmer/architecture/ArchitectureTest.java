@@ -51,6 +51,7 @@ class ArchitectureTest {
           entry("mcpclient", "sdk"),
           entry("sandbox", "sdk"),
           entry("task", "sdk"),
+          entry("waits", "sdk"),
           entry("terminal", "sdk"));
 
   static Stream<String> modules() {
@@ -85,6 +86,7 @@ class ArchitectureTest {
   @ParameterizedTest(name = "{0} may use: {1}")
   @CsvSource({
     "cache, call job toolbox concurrent plugins settings",
+    "session, cache jobstool call job delivery toolbox concurrent output plugins settings",
     "jobstool, call job delivery toolbox concurrent output plugins schema settings",
     "call, job delivery toolbox concurrent output plugins schema settings",
     "job, delivery toolbox concurrent output settings",

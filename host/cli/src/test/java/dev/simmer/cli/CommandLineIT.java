@@ -131,7 +131,7 @@ class CommandLineIT {
         .allMatch(row -> row.contains(" loaded"))
         .map(row -> row.split(" ", 2)[0])
         .containsExactly(
-            "audit", "bash-timeout", "guard", "mcp-client", "sandbox", "task", "terminal");
+            "audit", "bash-timeout", "guard", "mcp-client", "sandbox", "task", "terminal", "waits");
   }
 
   @Test

@@ -72,13 +72,24 @@ public final class Approval {
   }
 
   /**
+   * Returns false if a hook demands another approver than the call's own user, and this is that
+   * user. Anybody may refuse.
+   *
+   * @since 0.3.0
+   */
+  public boolean mayApprove(String person) {
+    String requester = asked.notBy();
+    return requester == null || !(person.isBlank() || requester.strip().equalsIgnoreCase(person.strip()));
+  }
+
+  /**
    * Lets the call run, once.
    *
    * @param person who decided, for the audit trail
-   * @return false if the wait was already over
+   * @return false if the wait was already over, or unless the person {@link #mayApprove}
    */
   public boolean approve(String person) {
-    return answer(Requests.approve(person));
+    return mayApprove(person) && answer(Requests.approve(person));
   }
 
   /**

@@ -147,7 +147,7 @@ public final class Jobs {
     for (InboxStore each : stores) {
       Optional<JobRecord> row = each.jobWithToken(hash);
       if (row.isPresent()) {
-        return complete(each, row.get(), mask.apply(body.replace(token, "[masked]")));
+        return complete(each, row.get(), mask.apply(body));
       }
     }
     return Completion.UNKNOWN;

@@ -44,7 +44,8 @@ final class Cluster implements AfterEachCallback {
       Configuration.builder().environment(Map.of()).managedFile(Path.of("target", "no-such-file"));
   final List<Event> events = new CopyOnWriteArrayList<>();
   final List<String> heard = new CopyOnWriteArrayList<>();
-  final List<String> displacedBy = new CopyOnWriteArrayList<>();
+  final List<String> announced = new CopyOnWriteArrayList<>();
+final List<String> displacedBy = new CopyOnWriteArrayList<>();
   final List<Approval> asked = new CopyOnWriteArrayList<>();
   private final List<Node> nodes = new ArrayList<>();
   private final Map<String, Tool<Task>> tools = new HashMap<>();
@@ -154,7 +155,12 @@ final class Cluster implements AfterEachCallback {
           @Override
           public Optional<String> question(ToolCall call) {
             return Optional.of("Sure?").filter(question -> call.arguments().containsKey("ask"));
-          }
+}
+
+@Override
+public boolean needsAnotherApprover(ToolCall call) {
+return true;
+}
         });
     registry.addListener(
         new SessionListener() {
@@ -169,7 +175,12 @@ final class Cluster implements AfterEachCallback {
           }
 
           @Override
-          public void onHandOff(Outcome outcome) {
+public void onQuestion(ToolCall call, String jobId, String text) {
+announced.add(jobId + " " + text);
+}
+
+@Override
+public void onHandOff(Outcome outcome) {
             outcome.requestedBy().ifPresent(person -> heard.add(host + " hands off for " + person));
           }
 

@@ -1,6 +1,8 @@
 package dev.simmer.host;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.simmer.host.Cluster.Node;
 import dev.simmer.host.inbox.JobQuery;
@@ -8,8 +10,10 @@ import dev.simmer.host.inbox.JobRef;
 import dev.simmer.host.inbox.JobState;
 import dev.simmer.sdk.Timing;
 import dev.simmer.sdk.ToolResult;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -147,5 +151,27 @@ class ParkTest {
     assertThat(Rig.result(cluster.call(session, "poll", false)).text())
         .contains("limits.parkedJobs");
     assertThat(parked).noneMatch(call -> call.result().isDone());
+  }
+
+  @Test
+  void tokenReachesNeitherTheModelNorTheLogNorACheckpoint() throws IOException {
+    cluster.configuration.set("callbacks.url", "https://agent.invalid/callbacks/");
+    cluster.tool(
+        "careless",
+        (task, job) -> {
+          String url = job.callback().url();
+          job.println("calling " + url);
+          job.describe(url);
+          assertThatThrownBy(() -> job.checkpoint(Map.of("url", url))).hasMessageContaining("token");
+          throw new IOException("refused " + url);
+        });
+
+    Call call = cluster.call(cluster.open(cluster.start("a")), "careless", false);
+
+    assertThat(Rig.result(call).text())
+        .contains("calling https://agent.invalid/callbacks/[masked]", "refused https://agent.invalid/callbacks/[masked]");
+    assertThat(new String(call.job().orElseThrow().rawStdout(0).readAllBytes(), UTF_8) + Rows.in(cluster.store))
+        .contains("calling")
+        .doesNotContain("simmer_cb_");
   }
 }

@@ -135,12 +135,14 @@ class SeveralHostsTest {
 
     JobQuery waiting = JobQuery.latest(9).ofUser("ada").inState(JobState.AWAITING_APPROVAL);
     assertThat(b.jobs().find(waiting)).extracting(JobView::ref).containsExactly(WORK);
+assertThat(b.jobs().approve(WORK, " Ada")).as("her own call").isFalse();
     assertThat(b.jobs().approve(WORK, "bob")).isTrue();
     cluster.advance(0);
 
     assertThat(cluster.heard)
         .containsExactly("a hands over", "b approved true by bob", "b starts work_1");
     assertThat(cluster.asked).hasSize(1);
+assertThat(cluster.announced).containsExactly("work_1 Sure?\nwork {\"ask\":true}");
   }
 
   @Test

@@ -2,6 +2,7 @@ package dev.simmer.testkit;
 
 import dev.simmer.host.Approval;
 import dev.simmer.host.Host;
+import dev.simmer.host.JobView;
 import dev.simmer.host.Session;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -65,6 +66,7 @@ final class Rig {
 
   void restart() {
     String id = main.session().id();
+    main.session().jobs().forEach(JobView::handOff);
     main.session().release();
     host.close();
     setup.guard.awaitNone(clock::unfinishedWork, "work to stop after the host closed");

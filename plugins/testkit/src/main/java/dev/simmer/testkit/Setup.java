@@ -41,6 +41,7 @@ final class Setup {
   }
 
   Configuration buildConfiguration() {
+    environment.putIfAbsent("SIMMER_CALLBACKS_URL", "https://simmer.invalid/callbacks");
     return configuration
         .environment(environment)
         .managedFile(directory().resolve(".no-managed-settings"))

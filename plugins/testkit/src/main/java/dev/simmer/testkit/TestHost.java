@@ -2,6 +2,7 @@ package dev.simmer.testkit;
 
 import dev.simmer.host.Approval;
 import dev.simmer.host.Call;
+import dev.simmer.host.Completion;
 import dev.simmer.host.Host;
 import dev.simmer.host.Session;
 import dev.simmer.host.config.Configuration;
@@ -206,8 +207,8 @@ public final class TestHost implements AfterEachCallback, AutoCloseable {
 
   /**
    * Replaces the host with a new one that has the same plugins, as a deploy does, and opens the
-   * main session there. A job with a {@linkplain dev.simmer.sdk.Job#checkpoint checkpoint} is
-   * resumed, and any other is stopped. The record of events and wakes starts afresh.
+   * main session there. Calls that are blocking are handed off. A job that is parked, awaits
+   * approval or has a {@linkplain dev.simmer.sdk.Job#checkpoint checkpoint} goes on, and any other is stopped. The record of events and wakes starts afresh.
    *
    * @throws IllegalStateException unless the host is {@link #restartable()}
    * @since 0.2.0
@@ -217,6 +218,16 @@ public final class TestHost implements AfterEachCallback, AutoCloseable {
       throw new IllegalStateException("Only a host that was set up as restartable() can restart.");
     }
     rig().restart();
+  }
+
+  /**
+   * Plays the system that calls a {@linkplain dev.simmer.sdk.Job#park() parked} job back.
+   *
+   * @param tokenOrUrl what the tool gave that system
+   * @since 0.3.0
+   */
+  public Completion complete(String tokenOrUrl, String body) {
+    return host().jobs().complete(tokenOrUrl.substring(tokenOrUrl.lastIndexOf('/') + 1), body);
   }
 
   /** Waits for the main session's next event; see {@link TestSession#awaitEvent()}. */

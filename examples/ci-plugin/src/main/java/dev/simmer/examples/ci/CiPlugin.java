@@ -1,6 +1,5 @@
 package dev.simmer.examples.ci;
 
-import dev.simmer.sdk.ExtensionContext;
 import dev.simmer.sdk.Registry;
 import dev.simmer.sdk.Settings;
 import dev.simmer.sdk.Timing;
@@ -10,7 +9,6 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.function.Function;
 import org.pf4j.Extension;
 
 /** Offers {@code ci_build}, which runs a pipeline on the server at {@code ci.url}. */
@@ -34,16 +32,15 @@ public final class CiPlugin implements ToolPlugin {
       return;
     }
     CiServer server = new CiServer(HTTP, address(settings, url.get()));
-    Function<ExtensionContext, Login> logins =
-        registry.sessionState(session -> Login.of(server, session, token));
+    Builds builds = new Builds(registry.sessionState(session -> Login.of(server, session, token)));
 
     registry.addTool(
         ToolSpec.builder(BUILD, "Runs a pipeline on the CI server, to its end.", Pipeline.class)
             .timing(pipeline -> Timing.standard().killAfter(Duration.ofHours(2)))
             .build(),
-        (pipeline, job) -> Build.start(logins.apply(job.context()), pipeline, job).follow());
+        builds::start);
     registry.addResumer(
-        BUILD, (saved, job) -> Build.resume(logins.apply(job.context()), saved, job).follow());
+        BUILD, builds::resume);
     registry.addHook(new HouseRules());
     feedToken.ifPresent(secret -> registry.addListener(new Feed(server, secret)));
   }

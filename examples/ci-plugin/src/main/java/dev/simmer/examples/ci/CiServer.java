@@ -18,7 +18,7 @@ import java.time.Duration;
 record CiServer(HttpClient http, URI address) {
   private static final ObjectMapper JSON = new ObjectMapper();
 
-  /** The server holds a request for news open for half of this at most. */
+  
   private static final Duration TIMEOUT = Duration.ofMinutes(1);
 
   JsonNode post(String path, String credential, Object body)
@@ -32,10 +32,6 @@ record CiServer(HttpClient http, URI address) {
 
   byte[] download(String path, String credential) throws IOException, InterruptedException {
     return send(request(path, credential));
-  }
-
-  JsonNode get(String path, String credential) throws IOException, InterruptedException {
-    return JSON.readTree(download(path, credential));
   }
 
   void delete(String path, String credential) throws IOException, InterruptedException {

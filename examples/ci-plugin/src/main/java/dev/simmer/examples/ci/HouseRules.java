@@ -31,4 +31,9 @@ final class HouseRules implements ToolHook {
                     step -> step instanceof Map<?, ?> map && "deploy".equals(map.get("kind")));
     return deploys ? Optional.of("This build deploys.") : Optional.empty();
   }
+
+  @Override
+  public boolean needsAnotherApprover(ToolCall call) {
+    return true;
+  }
 }

@@ -6,9 +6,10 @@ import dev.simmer.host.Approval;
 import dev.simmer.host.Call;
 import dev.simmer.host.Session;
 import dev.simmer.host.inbox.Event;
+import dev.simmer.host.inbox.JobQuery;
+import dev.simmer.host.inbox.JobState;
 import dev.simmer.sdk.Attachment;
 import dev.simmer.sdk.Attribute;
-import dev.simmer.sdk.JobHandle;
 import dev.simmer.sdk.ToolResult;
 import dev.simmer.testkit.TestHost;
 import dev.simmer.testkit.ToolContract;
@@ -46,9 +47,7 @@ class CiPluginTest extends ToolContract {
 
   @Test
   void theServerLearnsTheUserThePipelineAndTheCall() {
-    ci.end("passed");
-    ToolResult result =
-        host.await(host.session().newCall("ci_build").id("toolu_7").arguments(TEST).start());
+    ToolResult result = pass(host.session().newCall("ci_build").id("toolu_7").arguments(TEST).start());
 
     assertThat(result.text()).isEqualTo("Build 1 passed.");
     assertThat(ci.changes.get(0)).isEqualTo("POST /login shared-token {user:alice}");
@@ -65,18 +64,15 @@ class CiPluginTest extends ToolContract {
   }
 
   @Test
-  void aLongBuildShowsItsProgressAndWakesTheAgentWithAScreenshot() {
+  void aLongBuildWakesTheAgentWithAScreenshot() {
     Call call = startBuild();
-    ci.finishAStep();
-    awaitProgress(call, 1);
+
     host.advance(Duration.ofSeconds(270));
     assertThat(host.await(call).text()).contains("in the background");
-    assertThat(host.run("jobs", Map.of("action", "list")).text())
-        .contains("build 1 of main", "1 of 2: testing");
+    assertThat(host.run("jobs", Map.of("action", "list")).text()).contains("build 1 of main");
 
-    ci.end("failed");
+    host.complete(ci.webhook(), "failed");
     Event event = host.awaitEvent();
-
     assertThat(event.text()).contains("Build 1 failed.", "failure.png");
     assertThat(event.attachments())
         .containsExactly(Attachment.of("failure.png", "image/png", MockCi.SCREENSHOT));
@@ -84,7 +80,6 @@ class CiPluginTest extends ToolContract {
 
   @Test
   void aDeployWaitsForAPerson() {
-    ci.end("passed");
     Call call = host.call("ci_build", DEPLOY);
     Approval approval = host.awaitApproval();
     host.advance(Duration.ofMinutes(20));
@@ -92,17 +87,18 @@ class CiPluginTest extends ToolContract {
     assertThat(call.wasHandedOff()).isTrue();
     assertThat(approval.text()).contains("This build deploys.", "production");
     assertThat(ci.changes).isEmpty();
-    approval.approve("bob");
+    assertThat(approval.approve("alice")).as("her own deploy").isFalse();
+approval.approve("bob");
+pass(call);
     assertThat(host.awaitEvent().text()).contains("Build 1 passed.");
   }
 
   @Test
   void theFeedHearsOfTheSessionAndOfWhoApproved() {
     host.setting("ci.feedToken", "feed-token");
-    ci.end("passed");
     Call call = host.call("ci_build", DEPLOY);
     host.awaitApproval().approve("bob");
-    host.await(call);
+pass(call);
     host.session().close();
 
     assertThat(ci.changes)
@@ -124,7 +120,6 @@ class CiPluginTest extends ToolContract {
 
   @Test
   void eachSessionLogsInOnceWithItsOwnTokenAndOutWhenItCloses() {
-    ci.end("passed");
     Session bobs =
         host.openSession(
                 session ->
@@ -132,9 +127,9 @@ class CiPluginTest extends ToolContract {
                         .attribute(Attribute.USER, "bob")
                         .secretEnvironment(Map.of("CI_TOKEN", "bobs-token")))
             .session();
-    host.await(bobs.call("ci_build", TEST));
-    host.await(bobs.call("ci_build", TEST));
-    host.run("ci_build", TEST);
+    pass(bobs.call("ci_build", TEST));
+    pass(bobs.call("ci_build", TEST));
+pass(host.call("ci_build", TEST));
     bobs.close();
 
     assertThat(ci.changes)
@@ -186,7 +181,7 @@ class CiPluginTest extends ToolContract {
     host.await(call);
 
     host.restart();
-    ci.end("passed");
+host.complete(ci.webhook(), "passed");
 
     assertThat(host.awaitEvent().text()).contains(call.job().orElseThrow().id(), "Build 1 passed.");
     assertThat(ci.changes).filteredOn(change -> change.contains("/builds")).hasSize(1);
@@ -194,13 +189,18 @@ class CiPluginTest extends ToolContract {
 
   private Call startBuild() {
     Call call = startSlowCall(host);
-    awaitProgress(call, 0);
+    awaitPark();
     return call;
   }
 
-  private void awaitProgress(Call call, int done) {
-    JobHandle job = call.job().orElseThrow();
-    host.awaitUntil(
-        "step " + done, () -> job.progress().filter(now -> now.done() == done).isPresent());
+  private ToolResult pass(Call call) {
+    awaitPark();
+    host.complete(ci.webhook(), "passed");
+    return host.await(call);
+  }
+
+  private void awaitPark() {
+    JobQuery parked = JobQuery.latest(1).inState(JobState.PARKED);
+    host.awaitUntil("the park", () -> !host.host().jobs().find(parked).isEmpty());
   }
 }

@@ -13,9 +13,8 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 
-/** A CI server on loopback. Its builds have two steps, and move only when the test says. */
+/** A CI server on loopback. A test plays its webhooks. */
 final class MockCi implements AutoCloseable {
   static final byte[] SCREENSHOT = {(byte) 0x89, 'P', 'N', 'G', 0, (byte) 0xff};
 
@@ -26,8 +25,7 @@ final class MockCi implements AutoCloseable {
   private final HttpServer server;
   private int logins;
   private int builds;
-  private int done;
-  private String status = "running";
+  
 
   MockCi() {
     try {
@@ -46,14 +44,10 @@ final class MockCi implements AutoCloseable {
     return "http://127.0.0.1:" + server.getAddress().getPort();
   }
 
-  synchronized void finishAStep() {
-    done++;
-    notifyAll();
-  }
-
-  synchronized void end(String status) {
-    this.status = status;
-    notifyAll();
+  /** Returns the URL that the latest build is to call. */
+  String webhook() {
+    String order = changes.stream().filter(change -> change.startsWith("POST /builds")).reduce((a, b) -> b).orElseThrow();
+    return order.replaceFirst(".*webhook:([^,}]+).*", "$1");
   }
 
   @Override
@@ -78,24 +72,15 @@ final class MockCi implements AutoCloseable {
       http.getResponseHeaders().set("Connection", "close");
       http.sendResponseHeaders(expired ? 401 : 200, answer.length);
       http.getResponseBody().write(answer);
-    } catch (InterruptedException closed) {
-      Thread.currentThread().interrupt();
-    }
+    } 
   }
 
-  private synchronized String answer(String request) throws InterruptedException {
+  private synchronized String answer(String request) {
     if (request.equals("POST /login")) {
       return "{\"ticket\": \"ticket" + ++logins + "\"}";
     } else if (request.equals("POST /builds")) {
       return "{\"number\": " + ++builds + "}";
     }
-    // A real server would hold the request for longer, but this one must soon notice a client that
-    // left.
-    if (request.endsWith("?after=" + done) && status.equals("running")) {
-      TimeUnit.MILLISECONDS.timedWait(this, 100);
-    }
-    return """
-        {"status": "%s", "done": %s, "total": 2, "step": "%s", "screenshot": %s}"""
-        .formatted(status, done, done == 0 ? "compiling" : "testing", status.equals("failed"));
+    return "{}";
   }
 }

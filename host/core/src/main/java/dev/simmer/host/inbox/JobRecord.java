@@ -122,9 +122,10 @@ public record JobRecord(
    * @param call the tool's name and its arguments, on one line; or empty if the arguments are still
    *     the model's own, which the next host's hooks must rewrite before anybody can be asked
    * @param arguments the arguments as JSON, for the next host; null if they hold a secret
+   * @param notBy the person who may not approve the call, because it is made for them
    */
   public record Question(
-      String reason, String call, @Nullable String arguments, Instant expiresAt) {
+      String reason, String call, @Nullable String arguments, Instant expiresAt, @Nullable String notBy) {
     /** Returns all that the person must be shown. */
     public String text() {
       return reason + "\n" + call;

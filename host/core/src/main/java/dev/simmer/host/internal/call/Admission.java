@@ -18,6 +18,7 @@ import dev.simmer.host.internal.toolbox.HostCall;
 import dev.simmer.host.internal.toolbox.Toolbox;
 import dev.simmer.host.internal.toolbox.ToolboxSlot;
 import dev.simmer.host.time.HostClock;
+import dev.simmer.sdk.Attribute;
 import dev.simmer.sdk.ExtensionContext;
 import dev.simmer.sdk.JobStatus;
 import dev.simmer.sdk.Timing;
@@ -37,6 +38,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -96,6 +98,9 @@ public final class Admission {
     private final Duration arrival = clock.now();
     private final Optional<Duration> untilDeadline = waits.cache().untilDeadline();
     private HostCall call;
+
+/** The person who may not approve the call. */
+private @Nullable String notBy;
 
     Attempt(Toolbox toolbox, CallRequest request, Optional<JobRecord> resumed) {
       this.resumed = resumed;
@@ -175,7 +180,11 @@ public final class Admission {
     private Optional<String> question(List<ToolHook> hooks) {
       Set<String> reasons = new LinkedHashSet<>();
       for (ToolHook hook : hooks) {
-        ContextLoader.call(hook, () -> hook.question(call)).ifPresent(reasons::add);
+        Optional<String> reason = ContextLoader.call(hook, () -> hook.question(call));
+        reason.ifPresent(reasons::add);
+        if (reason.isPresent() && ContextLoader.call(hook, () -> hook.needsAnotherApprover(call))) {
+          notBy = requester();
+        }
       }
       // A call that once needed approval never runs without it, even if the rules have changed.
       Optional<String> question =
@@ -193,6 +202,14 @@ public final class Admission {
       return question;
     }
 
+    private String requester() {
+      return call.attribute(Attribute.USER)
+          .orElseThrow(
+              () ->
+                  new ToolException(
+                      "Nothing was run. It needs the approval of someone other than its user, and this session names no user."));
+    }
+
     private Optional<Consumer<Question>> asker() {
       return request.asker().or(sessionAsker);
     }
@@ -207,7 +224,7 @@ public final class Admission {
               .map(JobRecord.Question::expiresAt)
               .orElse(clock.instant().plus(toolboxes.settings().approvalTimeout()));
       Question question =
-          Question.of(job, call, reason, ArgumentBinder.write(call.arguments()), expiry);
+          Question.of(job, call, reason, ArgumentBinder.write(call.arguments()), expiry, earlierQuestion().map(JobRecord.Question::notBy).orElse(notBy));
       job.ask(question);
       return new ApprovalWait(question, asker());
     }

@@ -12,6 +12,7 @@ import dev.simmer.sdk.ToolCall;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -29,10 +30,10 @@ record ApprovalWait(Question question, Optional<Consumer<Question>> asker) {
       implements SessionListener.Decision {}
 
   /**
-   * Stores the question and asks it. The first answer, the expiry or a stop ends the wait, and
+   * Stores the question, has it announced, and asks it. The first answer, the expiry or a stop ends the wait, and
    * {@code onAnswer} then runs on a worker.
    */
-  void open(HostClock clock, Consumer<Answer> onAnswer) {
+  void open(HostClock clock, Runnable announce, Consumer<Answer> onAnswer) {
     TrackedJob job = question.job();
     job.at(
         clock.now().plus(Duration.between(clock.instant(), question.asked().expiresAt())),
@@ -43,7 +44,7 @@ record ApprovalWait(Question question, Optional<Consumer<Question>> asker) {
         clock,
         job.row().save().tried(),
         StoreQueue.PATIENCE,
-        () -> Tasks.startWhenPossible(clock, this::ask));
+        () -> Stream.of(announce, this::ask).forEach(task -> Tasks.startWhenPossible(clock, task)));
     Tasks.after(
         question.answer(), answer -> Tasks.startUrgently(clock, () -> onAnswer.accept(answer)));
   }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.hash.Hashing;
+import dev.simmer.host.internal.output.masking.Secrets;
 import dev.simmer.sdk.Callback;
 import dev.simmer.sdk.ToolException;
 import java.security.SecureRandom;
@@ -16,14 +17,14 @@ import java.util.Optional;
  * @param endpoint the setting {@code callbacks.url}
  */
 public record CallbackToken(String token, Optional<String> endpoint) implements Callback {
-  private static final String PREFIX = "simmer_cb_";
+  
   private static final int RANDOM_BYTES = 32;
 
   static CallbackToken random(Optional<String> endpoint) {
     byte[] secret = new byte[RANDOM_BYTES];
     new SecureRandom().nextBytes(secret);
     return new CallbackToken(
-        PREFIX + Base64.getUrlEncoder().withoutPadding().encodeToString(secret), endpoint);
+        Secrets.TOKEN_PREFIX + Base64.getUrlEncoder().withoutPadding().encodeToString(secret), endpoint);
   }
 
   public static String hash(String token) {

@@ -8,6 +8,7 @@ import dev.simmer.host.internal.concurrent.Token;
 import dev.simmer.host.internal.job.CurrentCall;
 import dev.simmer.host.internal.job.JobRow;
 import dev.simmer.host.internal.job.JobTable;
+import dev.simmer.host.internal.job.Question;
 import dev.simmer.host.internal.job.Question.Answer;
 import dev.simmer.host.internal.job.TrackedJob;
 import dev.simmer.host.internal.toolbox.AttachmentSanitizer;
@@ -85,7 +86,7 @@ final class RunningCall {
     if (plan.approval().isPresent()) {
       table.recount(job);
       ApprovalWait wait = plan.approval().get();
-      wait.open(clock, answer -> decided(wait, answer));
+      wait.open(clock, plan.resumed().isPresent() ? () -> {} : announcement(wait.question()), answer -> decided(wait, answer));
     } else {
       beginWork(plan.callerWait().arrival());
       if (job.state() == JobState.PARKED) {
@@ -103,6 +104,16 @@ final class RunningCall {
   private void beginWork(Duration start) {
     job.activity().beginWork(plan.timing().expectedDuration().or(plan::lastTook));
     timers.armLimits(start);
+  }
+
+  private Runnable announcement(Question question) {
+    Token plugins = toolbox.retain();
+    return () -> {
+      try (plugins) {
+        toolbox.tellListeners(
+            listener -> listener.onQuestion(plan.call(), job.id(), question.asked().text()));
+      }
+    };
   }
 
   private void decided(ApprovalWait wait, Answer answer) {

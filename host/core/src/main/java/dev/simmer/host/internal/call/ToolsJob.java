@@ -157,6 +157,7 @@ final class ToolsJob implements Job {
     checkCanPark();
     CallbackToken callback =
         CallbackToken.random(sanitizer.toolbox().generation().settings().callbackUrl());
+    job.log().alsoMask(callback.token());
     job.addToken(CallbackToken.hash(callback.token()));
     if (!saveRow()) {
       throw new ToolException("The job store is down or slow, so no callback could be awaited.");
@@ -174,15 +175,20 @@ final class ToolsJob implements Job {
 
   @Override
   public ToolResult parkFor(Duration duration) {
+ return parkUntil(clock.instant().plus(Times.finite(Comparators.max(duration, Duration.ZERO))));
+}
+
+@Override
+public ToolResult parkUntil(Instant time) {
     checkState(
         sanitizer.toolbox().generation().resumer(job.tool()).isPresent(),
-        "parkFor needs a resumer for %s",
+        "%s needs a resumer to be parked for a time",
         job.tool());
     checkCanPark();
     if (job.resumePoint().checkpoint().isEmpty()) {
       job.resumePoint().save(Map.of());
     }
-    return wish(clock.instant().plus(Times.finite(Comparators.max(duration, Duration.ZERO))));
+    return wish(time);
   }
 
   @Override

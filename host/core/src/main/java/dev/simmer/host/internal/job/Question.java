@@ -9,6 +9,7 @@ import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A call that waits for a person's approval. The first answer counts, be it a person's, the
@@ -34,15 +35,14 @@ public record Question(TrackedJob job, JobRecord.Question asked, CompletableFutu
 
   /** {@code argumentsJson} is on one line, so that no argument can pose as part of the question. */
   public static Question of(
-      TrackedJob job, ToolCall call, String reason, String argumentsJson, Instant expiresAt) {
+      TrackedJob job, ToolCall call, String reason, String argumentsJson, Instant expiresAt, @Nullable String notBy) {
     String masked = call.context().mask(argumentsJson);
     JobRecord.Question asked =
         new JobRecord.Question(
             visible(call.context().mask(reason)),
             call.tool() + " " + visible(masked),
             // A secret is never stored, so a call that holds one cannot move to another host.
-            masked.equals(argumentsJson) ? argumentsJson : null,
-            expiresAt);
+            masked.equals(argumentsJson) ? argumentsJson : null, expiresAt, notBy);
     return new Question(job, asked, new CompletableFuture<>());
   }
 

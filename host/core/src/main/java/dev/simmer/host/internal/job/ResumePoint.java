@@ -6,6 +6,7 @@ import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.simmer.host.inbox.JobRecord.Continuation;
 import dev.simmer.host.inbox.JobRecord.Watch;
 import dev.simmer.host.internal.concurrent.Times;
+import dev.simmer.host.internal.output.masking.Secrets;
 import dev.simmer.sdk.Timing;
 import java.time.Instant;
 import java.util.LinkedHashSet;
@@ -54,6 +55,8 @@ public final class ResumePoint {
         "a checkpoint may have %s characters, not %s",
         MOST_SAVED_CHARS,
         size);
+    checkArgument(
+ copy.values().stream().noneMatch(value -> value.contains(Secrets.TOKEN_PREFIX)), "a checkpoint is stored as it is, so it may not hold a callback's token");
     checkpoint = copy;
   }
 

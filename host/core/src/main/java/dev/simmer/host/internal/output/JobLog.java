@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class JobLog {
   private final Spool spool;
-  private final Secrets secrets;
+  private volatile Secrets secrets;
   private final @Nullable Path restoredFrom;
   private final StreamLog out;
   private final StreamLog err;
@@ -44,10 +44,10 @@ public final class JobLog {
   private final Object writeLock = new Object();
 
   @GuardedBy("writeLock")
-  private final StreamMasker outMasker;
+  private StreamMasker outMasker;
 
   @GuardedBy("writeLock")
-  private final StreamMasker errMasker;
+  private StreamMasker errMasker;
 
   @GuardedBy("writeLock")
   private boolean persistent;
@@ -79,6 +79,17 @@ public final class JobLog {
 
   static JobLog restored(Spool spool, Path location) {
     return new JobLog(spool, Secrets.of(List.of()), location);
+  }
+
+  /** Masks one more value from now on, such as a token that the job has just been given. */
+  public void alsoMask(String value) {
+    synchronized (writeLock) {
+      outMasker.flush();
+      errMasker.flush();
+      secrets = secrets.and(value);
+      outMasker = new StreamMasker(secrets, out);
+      errMasker = new StreamMasker(secrets, err);
+    }
   }
 
   /** Adds output. If the disk is full or fails, this does not throw; a read reports the loss. */

@@ -5,10 +5,17 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Values that no output may show. Immutable. */
 public final class Secrets {
   static final String MASK = "[masked]";
+
+  /** How every callback's token begins, so that it is masked in a text without being known. */
+  public static final String TOKEN_PREFIX = "simmer_cb_";
+
+  private static final Pattern TOKEN = Pattern.compile(TOKEN_PREFIX + "[\\w-]{43}");
 
   private final List<String> spellings;
   private final SecretTrie trie;
@@ -37,6 +44,11 @@ public final class Secrets {
   private static List<String> spellingsOf(String value) {
     String cleaned = value.replace("\r\n", "\n");
     return List.of(value, value.replace("\n", "\r\n"), cleaned, cleaned.replace("\n", "\r\n"));
+  }
+
+  /** Returns these secrets and one more. */
+  public Secrets and(String value) {
+    return of(Stream.concat(spellings.stream(), Stream.of(value)).toList());
   }
 
   /** Replaces each secret by {@code [masked]}. Secrets that overlap share one mask. */
@@ -86,6 +98,9 @@ public final class Secrets {
           matches.add(new Span(at, at + secret.length()));
         }
       }
+    }
+    if (text.contains(TOKEN_PREFIX)) {
+      TOKEN.matcher(text).results().forEach(token -> matches.add(new Span(token.start(), token.end())));
     }
     matches.sort(Comparator.comparingInt(Span::start));
     List<Span> merged = new ArrayList<>();
