@@ -45,11 +45,10 @@ final class CommandRules implements ToolHook {
               + ". Nothing ran. Correct it, or write it more simply.");
     }
     for (SimpleCommand command : script.commands()) {
-      String text = command.text();
-      if (allow.stream().noneMatch(glob -> glob.covers(text))) {
+      if (allow.stream().noneMatch(glob -> glob.covers(command))) {
         throw new ToolException(
             "Refused: "
-                + Quotes.command(text, mask)
+                + Quotes.command(command.text(), mask)
                 + " is not an allowed command. Nothing ran."
                 + " Use these, or ask the user: "
                 + Quotes.shorten(allow.toString(), MAX_LISTED));

@@ -58,7 +58,7 @@ public final class ShellCommand {
   }
 
   boolean matches(Glob pattern) {
-    return pattern.covers(command.text());
+    return Subcommands.covers(pattern, command);
   }
 
   /** Returns the words with one space between them. */

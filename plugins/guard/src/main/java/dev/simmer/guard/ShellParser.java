@@ -141,6 +141,11 @@ final class ShellParser {
 
   /** Takes a command of any kind, and returns it if it is a simple one. */
   private @Nullable SimpleCommand command() throws ShellSyntaxException {
+    return command(/* mayBeNamed= */ false);
+  }
+
+  /** After {@code coproc}, one word before a compound command is its name. */
+  private @Nullable SimpleCommand command(boolean mayBeNamed) throws ShellSyntaxException {
     enter();
     int firstInside = found.size();
     SimpleCommand simple = null;
@@ -149,7 +154,7 @@ final class ShellParser {
       StandardInput input = redirections();
       found.subList(firstInside, found.size()).forEach(inside -> inside.input().inherit(input));
     } else {
-      simple = simpleCommand();
+      simple = simpleCommand(mayBeNamed);
     }
     leave();
     return simple;
@@ -180,7 +185,7 @@ final class ShellParser {
       words.read();
       functionBody();
     } else if (keyword("coproc")) {
-      command();
+      command(/* mayBeNamed= */ true);
     } else {
       return false;
     }
@@ -268,11 +273,14 @@ final class ShellParser {
     redirections();
   }
 
-  private @Nullable SimpleCommand simpleCommand() throws ShellSyntaxException {
+  private @Nullable SimpleCommand simpleCommand(boolean mayBeNamed) throws ShellSyntaxException {
     StandardInput input = new StandardInput();
     List<String> command = new ArrayList<>();
     int parts = 0;
     for (; ; parts++) {
+      if (mayBeNamed && parts == 1 && command.size() == 1 && compoundCommand()) {
+        return null;
+      }
       if (redirection(input)) {
         continue;
       }

@@ -1,6 +1,7 @@
 package dev.simmer.guard;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 
 /**
@@ -19,6 +20,13 @@ record SimpleCommand(List<String> words, StandardInput input) {
   /** The command that starts at a later word, and reads the same input. */
   SimpleCommand from(int word) {
     return new SimpleCommand(words.subList(word, words.size()), input);
+  }
+
+  /** The same command without the words from {@code start} up to {@code end}. */
+  SimpleCommand without(int start, int end) {
+    List<String> rest = new ArrayList<>(words);
+    rest.subList(start, end).clear();
+    return new SimpleCommand(rest, input);
   }
 
   /** Gives {@code reader} what this command writes to a pipe, where the script spells that out. */
@@ -52,5 +60,18 @@ record SimpleCommand(List<String> words, StandardInput input) {
     String name = words.get(0);
     String text = String.join(" ", words);
     return name.contains(" ") ? "'" + name + "'" + text.substring(name.length()) : text;
+  }
+
+  /** The positions in {@link #text} of the spaces that are part of an argument. */
+  BitSet spacesInsideArguments() {
+    BitSet spaces = new BitSet();
+    int start = new SimpleCommand(words.subList(0, 1)).text().length() + 1;
+    for (String word : arguments()) {
+      for (int at = word.indexOf(' '); at >= 0; at = word.indexOf(' ', at + 1)) {
+        spaces.set(start + at);
+      }
+      start += word.length() + 1;
+    }
+    return spaces;
   }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class CommandRulesTest {
@@ -83,6 +84,47 @@ class CommandRulesTest {
       })
   void aDenyRuleLeavesTheRestAlone(String command) {
     assertThat(Rules.denying("git push *").refusal(command)).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          git push *            | git -C app push                               | true
+          git push *            | sudo /bin/git -c a=b --git-dir x -P push -u o | true
+          git push              | git --work-tree=. push                        | true
+          git push --force*     | git -C app push --force                       | true
+          terraform apply *     | terraform -chdir=x apply                      | true
+          kubectl delete *      | kubectl -n prod --context=eu delete pod web   | true
+          docker compose down * | docker -H ssh://h compose -f a.yml down       | true
+          cargo publish *       | cargo +nightly publish                        | true
+          tool deploy *         | tool --unknown value -v deploy                | true
+          git push *            | git stash push                                | false
+          git push *            | git --no-pager stash push                     | false
+          git push *            | git log --grep push                           | false
+          git push *            | git -C push status                            | false
+          npm publish *         | npm --silent run publish                      | false
+          terraform apply *     | terraform -chdir=apply plan                   | false
+          git * --force*        | git push "--force"                            | true
+          git * --force*        | git push -o "a --force" --force               | true
+          git * --force*        | sh -c "git push --force"                      | true
+          git * --force*        | git commit -m "explain --force"               | false
+          git * --force         | git commit -m explain\\ --force               | false
+          git * push *          | git commit -m "do not push this"              | false
+          psql *DROP TABLE*     | psql -c "BEGIN; DROP TABLE t"                 | true
+          psql * DROP TABLE *   | psql -c "DROP TABLE t"                        | true
+          touch *               | coproc NAMED { touch m; }                     | true
+          """)
+  void aDenyRuleTellsOptionsSubcommandsAndQuotedTextApart(
+      String rule, String command, boolean refused) {
+    assertThat(Rules.denying(rule).refusal(command).isPresent()).isEqualTo(refused);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"git -c core.pager=sh log", "git commit -m 'a --dry-run'"})
+  void anAllowListPassesOverNoOptionAndTakesNoTextForOne(String command) {
+    assertThat(Rules.allowing("git log *", "git * --dry-run").refusal(command)).isPresent();
   }
 
   @ParameterizedTest
