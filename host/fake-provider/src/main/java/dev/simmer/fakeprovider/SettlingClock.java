@@ -3,6 +3,7 @@ package dev.simmer.fakeprovider;
 import dev.simmer.host.time.HostClock;
 import dev.simmer.host.time.ManualClock;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -46,6 +47,11 @@ public final class SettlingClock implements HostClock {
   @Override
   public Duration now() {
     return clock.now();
+  }
+
+  @Override
+  public Instant instant() {
+    return clock.instant();
   }
 
   @Override

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.simmer.host.time.HostClock;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
@@ -49,6 +50,11 @@ final class WatchedClock implements HostClock {
   @Override
   public Duration now() {
     return clock.now();
+  }
+
+  @Override
+  public Instant instant() {
+    return clock.instant();
   }
 
   @Override
