@@ -21,6 +21,7 @@
     <module>terminal-plugin</module>
     <module>plugins/task</module>
     <module>plugins/waits</module>
+    <module>plugins/temporal</module>
     <module>plugins/guard</module>
     <module>plugins/audit</module>
     <module>plugins/mcp-client</module>
@@ -37,6 +38,7 @@
     <module>host/cli</module>
     <module>host/architecture</module>
     <module>benchmarks</module>
+    <module>benchmarks/parked</module>
     <module>examples</module>
   </modules>
 
@@ -113,6 +115,11 @@
       <dependency>
         <groupId>dev.simmer</groupId>
         <artifactId>simmer-waits-plugin</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.simmer</groupId>
+        <artifactId>simmer-temporal-plugin</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -265,6 +272,11 @@
         <groupId>io.projectreactor</groupId>
         <artifactId>reactor-core</artifactId>
         <version>3.9.0</version>
+      </dependency>
+      <dependency>
+        <groupId>io.temporal</groupId>
+        <artifactId>temporal-sdk</artifactId>
+        <version>1.38.0</version>
       </dependency>
       <dependency>
         <groupId>net.java.dev.jna</groupId>

@@ -60,6 +60,11 @@
       </dependency>
       <dependency>
         <groupId>dev.simmer</groupId>
+        <artifactId>simmer-temporal-plugin</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.simmer</groupId>
         <artifactId>simmer-guard-plugin</artifactId>
         <version>${project.version}</version>
       </dependency>

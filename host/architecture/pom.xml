@@ -82,6 +82,11 @@
     </dependency>
     <dependency>
       <groupId>dev.simmer</groupId>
+      <artifactId>simmer-temporal-plugin</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.simmer</groupId>
       <artifactId>simmer-terminal-plugin</artifactId>
       <scope>test</scope>
     </dependency>

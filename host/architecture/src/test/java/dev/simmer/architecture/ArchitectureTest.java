@@ -51,6 +51,7 @@ class ArchitectureTest {
           entry("mcpclient", "sdk"),
           entry("sandbox", "sdk"),
           entry("task", "sdk"),
+          entry("temporal", "sdk"),
           entry("waits", "sdk"),
           entry("terminal", "sdk"));
 

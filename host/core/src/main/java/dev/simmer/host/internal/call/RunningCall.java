@@ -90,7 +90,7 @@ final class RunningCall {
     } else {
       beginWork(plan.callerWait().arrival());
       if (job.state() == JobState.PARKED) {
-        park(job.phase().until());
+        awaitWake(job.phase().until());
       } else {
         launch(
             work,
@@ -153,6 +153,10 @@ final class RunningCall {
     job.park(until);
     table.recount(job);
     var unused = job.row().save();
+    awaitWake(until);
+  }
+
+  private void awaitWake(@Nullable Instant until) {
     CompletableFuture<@Nullable Void> due = new CompletableFuture<>();
     HostClock.Timer timer =
         until == null

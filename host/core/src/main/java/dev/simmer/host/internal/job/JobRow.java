@@ -102,8 +102,14 @@ public final class JobRow {
     tail.continueFrom(claimed.display());
     synchronized (this) {
       confirmedVersion = 0;
+      begin();
     }
-    var unused = save();
+    // Only running work has a new log to tell of, and a parked job often ends at once.
+    if (claimed.state() == JobState.RUNNING) {
+      changed();
+    } else {
+      showSoon();
+    }
   }
 
   /** Takes over a row that this host has claimed only in order to end it. */

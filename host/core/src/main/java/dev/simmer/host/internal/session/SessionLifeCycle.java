@@ -80,8 +80,8 @@ public final class SessionLifeCycle {
     rejoin.run();
     stopWatching = parts.store.watch(parts.id, parts.queue::refreshSoon);
     if (parts.link.durable()) {
-      parts.numbers.startReserving();
-      catchUp();
+      // The numbers come second, so that a job with news goes on a write sooner.
+      catchUp(parts.numbers::startReserving);
     }
     Tasks.after(taken.whenDisplaced(), this::displaced);
   }
@@ -92,7 +92,7 @@ public final class SessionLifeCycle {
     if (displacedBy != null) {
       SessionHold taken = new SessionHold(parts.store, parts.id);
       parts.useHold(taken);
-      catchUp();
+      catchUp(() -> {});
       displacedBy = null;
       parts.waker.reopen();
       Tasks.after(taken.whenDisplaced(), this::displaced);
@@ -149,9 +149,14 @@ public final class SessionLifeCycle {
         && parts.jobs.all().stream().noneMatch(TrackedJob::isAlive);
   }
 
-  private void catchUp() {
+  private void catchUp(Runnable next) {
     parts.queue.refreshSoon();
-    parts.clock.awaitInRealTime(parts.queue.flush(), PATIENCE_WITH_STORE);
+    CompletableFuture<?> read = parts.queue.flush();
+    parts.clock.awaitInRealTime(read, PATIENCE_WITH_STORE);
+    next.run();
+    if (read.isDone()) {
+      parts.clock.awaitInRealTime(parts.queue.flush(), PATIENCE_WITH_STORE);
+    }
   }
 
   private void displaced(String otherHost) {

@@ -1,0 +1,28 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0"
+         xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.simmer</groupId>
+    <artifactId>simmer-plugin-parent</artifactId>
+    <version>0.3.0</version>
+  </parent>
+
+  <artifactId>simmer-temporal-plugin</artifactId>
+  <description>Offers Temporal workflows as tools.</description>
+
+  <properties>
+    <simmer.module>dev.simmer.temporal</simmer.module>
+    <simmer.plugin.id>temporal</simmer.plugin.id>
+    <simmer.unreleased>true</simmer.unreleased>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.temporal</groupId>
+      <artifactId>temporal-sdk</artifactId>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,5 @@
+/** Temporal workflows as tools. */
+@NullMarked
+package dev.simmer.temporal;
+
+import org.jspecify.annotations.NullMarked;
