@@ -25,6 +25,7 @@
     <module>plugins/mcp-client</module>
     <module>plugins/sandbox</module>
     <module>plugins/archetype</module>
+    <module>host/store-contract</module>
     <module>host/store</module>
     <module>host/mcp</module>
     <module>host/fake-provider</module>
@@ -132,6 +133,11 @@
       <dependency>
         <groupId>dev.simmer</groupId>
         <artifactId>simmer-store</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.simmer</groupId>
+        <artifactId>simmer-store-contract</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -80,6 +80,11 @@
       </dependency>
       <dependency>
         <groupId>dev.simmer</groupId>
+        <artifactId>simmer-store-contract</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.simmer</groupId>
         <artifactId>simmer-mcp</artifactId>
         <version>${project.version}</version>
       </dependency>

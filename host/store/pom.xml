@@ -12,7 +12,7 @@
   </parent>
 
   <artifactId>simmer-store</artifactId>
-  <description>The durable inbox, on SQLite and PostgreSQL.</description>
+  <description>The store of jobs, events and conversations, on SQLite and PostgreSQL.</description>
 
   <properties>
     <simmer.module>dev.simmer.store</simmer.module>
@@ -48,6 +48,22 @@
     <dependency>
       <groupId>dev.simmer</groupId>
       <artifactId>simmer-terminal-plugin</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.simmer</groupId>
+      <artifactId>simmer-guard-plugin</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.simmer</groupId>
+      <artifactId>simmer-store-contract</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.zaxxer</groupId>
+      <artifactId>HikariCP</artifactId>
+      <version>7.1.0</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -59,6 +59,9 @@ final class JobsCommand implements Runnable {
       throw new UsageException("--follow and --stop need a job's id; simmer jobs lists them.");
     }
     try (JdbcStore store = options.builder(console).existingOnly().open()) {
+      if (store.sessions().isEmpty() && !store.applications().isEmpty()) {
+        console.tell("Give --application with one of these: " + store.applications() + ".");
+      }
       if (id == null) {
         list(store);
       } else {

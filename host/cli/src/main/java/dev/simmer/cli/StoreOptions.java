@@ -20,8 +20,14 @@ final class StoreOptions {
       description = "Where sessions are kept: a SQLite file, or jdbc:postgresql://...")
   private @Nullable String store;
 
+  @Option(
+      names = "--application",
+      paramLabel = "NAME",
+      description = "Whose sessions these are, in a store that several applications share.")
+  private @Nullable String application;
+
   boolean isGiven() {
-    return session != null || store != null;
+    return session != null || store != null || application != null;
   }
 
   Optional<String> namedSession() {
@@ -34,8 +40,12 @@ final class StoreOptions {
 
   JdbcStore.Builder builder(Console console) {
     try {
-      return JdbcStore.builder(
-          store != null ? console.expandHome(store) : JdbcStore.defaultFile().toString());
+      JdbcStore.Builder builder =
+          JdbcStore.builder(
+              store != null ? console.expandHome(store) : JdbcStore.defaultFile().toString());
+      return application == null ? builder : builder.application(application);
+    } catch (IllegalArgumentException e) {
+      throw new UsageException("--application: " + e.getMessage() + ".");
     } catch (StoreException e) {
       throw new UsageException("--store: " + e.getMessage());
     }

@@ -2,8 +2,8 @@ package dev.simmer.boot;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.simmer.boot.internal.ChatDatabase;
 import dev.simmer.boot.internal.JdbcChatMemory;
+import dev.simmer.store.JdbcStore;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -63,14 +63,14 @@ class ChatMemoryTest {
             ToolResponseMessage.builder()
                 .responses(List.of(new ToolResponse("c1", "bash", ODD)))
                 .build());
-    try (ChatDatabase database = ChatDatabase.open(location)) {
-      ChatMemory memory = new JdbcChatMemory(database);
+    try (JdbcStore store = JdbcStore.open(location)) {
+      ChatMemory memory = new JdbcChatMemory(store.conversations());
       memory.add("chat", messages);
       IntStream.range(0, 20).parallel().forEach(i -> memory.add("busy", new UserMessage("" + i)));
     }
 
-    try (ChatDatabase database = ChatDatabase.open(location)) {
-      ChatMemory memory = new JdbcChatMemory(database);
+    try (JdbcStore store = JdbcStore.open(location)) {
+      ChatMemory memory = new JdbcChatMemory(store.conversations());
       assertThat(memory.get("busy")).hasSize(20);
       memory.clear("busy");
       assertThat(memory.get("busy")).isEmpty();

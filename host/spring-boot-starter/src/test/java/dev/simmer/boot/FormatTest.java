@@ -1,13 +1,15 @@
 package dev.simmer.boot;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.simmer.boot.ChatEvent.Call;
 import dev.simmer.boot.ChatEvent.Message;
 import dev.simmer.boot.ChatEvent.Wake;
-import dev.simmer.boot.internal.ChatDatabase;
 import dev.simmer.boot.internal.JdbcChatMemory;
+import dev.simmer.store.JdbcStore;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import javax.sql.DataSource;
@@ -39,19 +41,27 @@ class FormatTest extends ServiceFixture {
   @Test
   void messagesAreStillWrittenAsInVersion1() {
     DataSource database = version1(sqlite());
-    ChatMemory memory = new JdbcChatMemory(ChatDatabase.of(database));
+    try (JdbcStore store = JdbcStore.builder(database).open()) {
+      ChatMemory memory = new JdbcChatMemory(store.conversations());
 
-    memory.add("copy", memory.get(SESSION));
+      memory.add("copy", memory.get(SESSION));
+    }
 
     assertThat(bodies(database, "copy")).hasSize(9).isEqualTo(bodies(database, SESSION));
   }
 
+  /** The fixture is the store's, and has a job that was running when its instance was killed. */
   @Test
-  void aLaterVersionIsRefused() {
-    DataSource database = version1(sqlite());
-    JdbcClient.create(database).sql("UPDATE simmer_chat_schema SET version = 2").update();
+  void whatRelease020LeftGoesOnAndItsLostJobWakesItsConversation() throws IOException {
+    Path fixtures = Path.of(System.getProperty("simmer.root"), "host/store/src/test/resources/fixtures");
+    Files.copy(fixtures.resolve("release-0.2.0.db"), directory.resolve("store.db"));
 
-    assertThatThrownBy(() -> startOn(database)).hasStackTraceContaining("schema version 2");
+    Conversations conversations = start().conversations();
+
+    Chat zoes = conversations.get("zoë", "main");
+    assertThat(zoes.history()).contains(new Message("And this? 🙂 \0 C:\\new"));
+    assertThat(zoes.send("hi").join()).isEqualTo("You said hi");
+    assertThat(new Page(conversations.get("bob", "second")).await(Wake.class).text()).contains("lost");
   }
 
   private void goesOn(DataSource database) {
@@ -92,7 +102,7 @@ class FormatTest extends ServiceFixture {
 
   private static List<JsonNode> bodies(DataSource database, String conversation) {
     return JdbcClient.create(database)
-        .sql("SELECT body FROM simmer_messages WHERE conversation_id = ? ORDER BY position")
+        .sql("SELECT body FROM simmer_messages WHERE session_id = ? ORDER BY position")
         .param(conversation)
         .query((row, number) -> JsonMapper.shared().readTree(row.getString(1)))
         .list();

@@ -58,10 +58,11 @@ class ReplacedBeansTest extends ServiceFixture {
             "simmer.shell.directory=" + directory,
             "simmer.sandbox.enabled=false");
 
-    // The first only passes statements to simmerDataSource, and the others confine the shell.
+    // The first two only lead to simmerDataSource, and the others confine the shell.
     assertThat(service.beansOfTheStarter())
         .containsExactlyInAnyOrder(
-            "simmerChatDatabase",
+            "simmerStores",
+"simmerConversationStore",
             "simmerUserDirectories",
             "simmerServicePrivacy",
             "simmerSandboxCheck");

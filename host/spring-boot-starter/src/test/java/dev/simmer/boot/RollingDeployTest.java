@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.simmer.boot.ChatEvent.Reply;
 import dev.simmer.boot.ChatEvent.Wake;
 import dev.simmer.host.inbox.InboxStore;
+import dev.simmer.host.inbox.JobQuery;
 import dev.simmer.sdk.Attribute;
 import dev.simmer.sdk.ToolPlugin;
 import dev.simmer.sdk.ToolResult;
@@ -75,7 +76,7 @@ class RollingDeployTest extends ServiceFixture {
         (session, names) -> {
           eventually()
               .until(
-                  () -> store.runningJobs(session).isEmpty() && store.pending(session).isEmpty());
+                  () -> store.find(JobQuery.latest(1).inSession(session).unended()).isEmpty() && store.pending(session, 1).isEmpty());
           Chat chat = instances.get(0).conversations().get(userBySession.get(session), "main");
           assertHeardOnce(chat.history(), List.copyOf(names));
         });

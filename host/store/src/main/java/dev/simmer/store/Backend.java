@@ -5,7 +5,9 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Collection;
 import java.util.List;
+import java.util.Set;
 
 /** What differs between SQLite and PostgreSQL. */
 interface Backend {
@@ -13,42 +15,62 @@ interface Backend {
   String name();
 
   /** Prepares for the first connection, for example by creating the database file. */
-  default void prepare(boolean mayCreate) throws IOException {}
+  Database open(boolean mayCreate) throws IOException;
 
-  Connection connect() throws SQLException;
+  /** Learns what it must know of the database, and refuses one that cannot hold a store. */
+  void inspect(Sql sql) throws SQLException;
 
-  /** Returns the statement that begins a transaction that will write. */
-  String beginWrite();
+  Sql sql(Connection connection);
 
-  /** Returns the type of a primary key that counts up. */
-  String serialKey();
+  /** Begins a transaction that will write. */
+  void begin(Sql sql) throws SQLException;
 
-  /**
-   * Returns whether the store's tables exist.
-   *
-   * @throws StoreException if the database is another program's, or damaged
-   */
-  boolean hasSchema(Sql sql) throws SQLException;
+  void commit(Sql sql) throws SQLException;
 
-  /** Keeps other hosts from creating the tables until this transaction ends. */
-  void lockSchema(Sql sql) throws SQLException;
+  /** Returns an expression for the database's time, in milliseconds since 1970. */
+  String now();
 
-  /** Tells the session's holder of an event or an ending, once this transaction commits. */
-  void signal(Sql sql, String sessionKey) throws SQLException;
+  /** Returns an expression for the time at which the server started, or 0 if there is none. */
+  String serverStart();
 
-  /** Registers this host and takes its lock. Call it only after the schema has been checked. */
-  Presence enter(Database database, HostRow self) throws IOException, SQLException;
+  /** Returns a number that each failover raises, and that is 1 before the first. */
+  long timeline(Sql sql) throws SQLException;
+
+  /** Rewrites a definition of tables, which is in PostgreSQL's dialect, for this database. */
+  String translate(String definition);
+
+  /** Returns the names of the tables in the store's own file or schema. */
+  Set<String> tables(Sql sql) throws SQLException;
+
+  /** Keeps other hosts from migrating until the transaction ends, and lifts its time limits. */
+  void beginMigration(Sql sql) throws SQLException;
+
+  /** Keeps others from using the table until the transaction ends. */
+  void lockTable(Sql sql, String table) throws SQLException;
+
+  /** Gives whoever has a right on one table the same right on the others. */
+  void copyRights(Sql sql, String from, Collection<String> to) throws SQLException;
+
+  /** Returns those of the hosts that have their lock. */
+  Set<Long> locked(Sql sql, Collection<Long> hosts) throws IOException, SQLException;
+
+  /** Takes this host's lock. Call it only after the tables have been checked. */
+  Link link(Database database, Identity self) throws IOException, SQLException;
+
+  /** Returns the timeouts, without those allowances that this database does not need. */
+  Timeouts timeouts();
 
   /** Returns the files on this machine that hold the database. */
-  default List<Path> files() {
-    return List.of();
-  }
+  List<Path> files();
 
   /** Returns the directory for logs, unless the user names one. */
   Path defaultLogDirectory();
 
   /** Returns whether the same work may well succeed on a new connection. */
   boolean isDisconnection(SQLException failure);
+
+  /** Returns whether the failure came from a server that takes no writes at all. */
+  boolean isReadOnly(SQLException failure);
 
   /** Returns what is wrong, as words that can follow the store's name. */
   String diagnose(SQLException failure);

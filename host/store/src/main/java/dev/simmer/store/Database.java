@@ -1,66 +1,54 @@
 package dev.simmer.store;
 
-import static com.google.common.util.concurrent.Uninterruptibles.tryLockUninterruptibly;
-
 import java.io.IOException;
+import java.sql.Connection;
 import java.sql.SQLException;
-import java.time.Duration;
-import java.util.concurrent.locks.ReentrantLock;
-import org.jspecify.annotations.Nullable;
+import java.sql.SQLTimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
- * Runs work on one connection, for one caller at a time, and turns failures into a {@code
- * StoreException} that names the cause.
+ * Runs work on a borrowed connection, and turns failures into a {@code StoreException} that names
+ * the cause. Work whose connection turns out to be broken runs once more, on another.
  */
 final class Database implements AutoCloseable {
   private final Backend backend;
-  private final Duration queueTimeout;
-  private final ReentrantLock turn = new ReentrantLock(true);
-  private @Nullable Sql connection;
-  private boolean closed;
+  private final Connections connections;
+  private final Reconnection reconnection;
+  private final BackOff connecting = new BackOff();
+  private final BackOff writing = new BackOff();
+  private volatile boolean closed;
 
-  /** Work that is safe to repeat. */
   interface Work<T> {
     T run(Sql sql) throws IOException, SQLException;
   }
 
-  /** Work that is safe to repeat, and has no result. */
+  /** Work that has no result. */
   interface Change {
     void run(Sql sql) throws IOException, SQLException;
   }
 
-  Database(Backend backend, Duration queueTimeout) {
+  Database(Backend backend, Connections connections) {
     this.backend = backend;
-    this.queueTimeout = queueTimeout;
+    this.connections = connections;
+    reconnection = new Reconnection(backend);
   }
 
-  /** Runs the work outside a transaction, so that each statement commits by itself. */
-  <T> T read(Work<T> work) {
-    // Ignore interrupts: the host stops a tool by interrupting its thread, and that thread must
-    // still be able to record the job's ending.
-    if (!tryLockUninterruptibly(turn, queueTimeout)) {
-      throw backend.failure("is not answering: earlier requests are still waiting for it");
-    }
-    try {
-      if (closed) {
-        throw backend.failure("is closed");
-      }
-      return runReconnecting(work);
-    } catch (SQLException e) {
-      throw backend.failure(e);
-    } catch (IOException e) {
-      throw backend.failure(PrivateFiles.diagnose(e), e);
-    } finally {
-      turn.unlock();
-    }
+  /**
+   * Runs work that is safe to repeat outside a transaction. What it writes may be lost in a power
+   * cut.
+   */
+  <T> T run(Work<T> work) {
+    return explainingFailure(() -> runRetrying(work, new AtomicBoolean()));
   }
 
+  /** Runs the work in a transaction, which is durable when this returns. */
   <T> T transact(Work<T> work) {
-    return read(
-        sql -> {
-          sql.execute(backend.beginWrite());
-          T result = work.run(sql);
-          sql.execute("COMMIT");
+    AtomicBoolean mayHaveCommitted = new AtomicBoolean();
+    return explainingFailure(
+        () -> {
+          writing.admit();
+          T result = runRetrying(sql -> inTransaction(sql, work, mayHaveCommitted), mayHaveCommitted);
+          writing.succeeded();
           return result;
         });
   }
@@ -73,46 +61,105 @@ final class Database implements AutoCloseable {
         });
   }
 
-  @Override
-  public void close() {
-    turn.lock();
+  /** Lends a connection for as long as the caller likes. */
+  Connection borrow() throws SQLException {
+    connecting.admit();
     try {
-      closed = true;
-      disconnect();
-    } finally {
-      turn.unlock();
-    }
-  }
-
-  private <T> T runReconnecting(Work<T> work) throws IOException, SQLException {
-    boolean mayBeStale = connection != null;
-    try {
-      return run(work);
+      Connection connection = connections.borrow();
+      connecting.succeeded();
+      return connection;
     } catch (SQLException e) {
-      if (mayBeStale && backend.isDisconnection(e)) {
-        return run(work);
+      // A pool that is merely busy says nothing of the server.
+      if (!(e instanceof SQLTimeoutException)) {
+        connecting.failed(e);
       }
       throw e;
     }
   }
 
-  private <T> T run(Work<T> work) throws IOException, SQLException {
-    if (connection == null) {
-      connection = new Sql(backend.connect());
+  void giveBack(Connection connection, boolean broken) {
+    connections.giveBack(connection, broken);
+  }
+
+  /** Lets writes through again at once, because one has succeeded on another connection. */
+  void takesWrites() {
+    writing.succeeded();
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    connections.close();
+  }
+
+  private interface Request<T> {
+    T send() throws IOException, SQLException;
+  }
+
+  private <T> T explainingFailure(Request<T> request) {
+    if (closed) {
+      throw backend.failure("is closed");
     }
+    // The host stops a tool by interrupting its thread, and that thread must still be able to record
+    // the job's ending.
+    boolean interrupted = Thread.interrupted();
     try {
-      return work.run(connection);
-    } catch (Throwable e) {
-      // Whatever state the failure left, a new connection starts clean.
-      disconnect();
+      return request.send();
+    } catch (SQLException e) {
+      throw backend.failure(e);
+    } catch (IOException e) {
+      throw backend.failure(PrivateFiles.diagnose(e), e);
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  private <T> T runRetrying(Work<T> work, AtomicBoolean mayHaveCommitted)
+      throws IOException, SQLException {
+    Connection first = borrow();
+    try {
+      return runOn(first, work);
+    } catch (SQLException e) {
+      if (backend.isDisconnection(e) && !mayHaveCommitted.get()) {
+        return runOn(borrow(), work);
+      }
       throw e;
     }
   }
 
-  private void disconnect() {
-    if (connection != null) {
-      connection.close();
-      connection = null;
+  private <T> T runOn(Connection connection, Work<T> work) throws IOException, SQLException {
+    Sql sql = backend.sql(connection);
+    boolean broken = false;
+    try {
+      return work.run(sql);
+    } catch (SQLException e) {
+      broken = reconnection.isDueAfter(e);
+      if (backend.isReadOnly(e)) {
+        writing.failed(e);
+      }
+      throw e;
+    } finally {
+      giveBack(connection, broken || sql.isPatient());
+    }
+  }
+
+  private <T> T inTransaction(Sql sql, Work<T> work, AtomicBoolean mayHaveCommitted)
+      throws IOException, SQLException {
+    try {
+      backend.begin(sql);
+      T result = work.run(sql);
+      mayHaveCommitted.set(true);
+      backend.commit(sql);
+      return result;
+    } catch (Throwable e) {
+      try {
+        sql.execute("ROLLBACK");
+      } catch (SQLException alreadyOver) {
+        e.addSuppressed(alreadyOver);
+      }
+      throw e;
     }
   }
 }

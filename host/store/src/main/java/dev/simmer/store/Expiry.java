@@ -11,105 +11,116 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.InstantSource;
-import java.util.HashSet;
-import java.util.List;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Deletes old records and logs. A session's row is never deleted, because it holds the last job
- * number, and job ids must not be reused.
+ * Deletes an application's old rows and logs, once an hour, in batches that hold up no other write.
+ * A session's row is never deleted, because it holds the last job number, and job ids must not be
+ * reused.
  */
 final class Expiry {
   private static final Logger LOG = LoggerFactory.getLogger(Expiry.class);
   private static final Duration EVERY = Duration.ofHours(1);
+  private static final int BATCH = 500;
 
-  private final Database database;
-  private final Presence presence;
+  private final Tables tables;
   private final Path logs;
-  private final InstantSource clock;
   private final Duration retention;
+  private volatile boolean started;
   private Instant due = Instant.MIN;
 
-  Expiry(Database database, Presence presence, Path logs, InstantSource clock, Duration retention) {
-    this.database = database;
-    this.presence = presence;
+  Expiry(Tables tables, Path logs, Duration retention) {
+    this.tables = tables;
     this.logs = logs;
-    this.clock = clock;
     this.retention = retention;
   }
 
+  /** Lets deleting begin, and returns whether it had not. */
+  boolean start() {
+    boolean first = !started;
+    started = true;
+    return first;
+  }
+
   /**
-   * Deletes what has expired, at most once an hour. A failure is only logged, since the next run
-   * tries again.
+   * Deletes one batch if that is due, and returns whether more is left. A failure is only logged,
+   * since the next hour's run tries again.
    */
-  void runIfDue() {
-    Instant now = clock.instant();
-    if (!takeTurn(now) || retention.compareTo(Duration.between(Instant.EPOCH, now)) > 0) {
-      return;
+  boolean deleteSome() {
+    Instant now = tables.clock.instant();
+    if (!started
+        || now.isBefore(due)
+        || retention.compareTo(Duration.between(Instant.EPOCH, now)) > 0) {
+      return false;
     }
-    long cutoff = now.minus(retention).toEpochMilli();
+    Instant cutoff = now.minus(retention);
     try {
-      database.write(sql -> deleteRecords(sql, cutoff));
-      deleteLogs(cutoff);
+      if (tables.database.transact(sql -> deleteRows(sql, cutoff))) {
+        return true;
+      }
+      tables.database.write(tables.hosts::forgetLongGone);
+      deleteLogs(cutoff.toEpochMilli());
     } catch (IOException | StoreException e) {
       LOG.warn("Old jobs could not be deleted: {}", e.getMessage());
     }
-  }
-
-  private synchronized boolean takeTurn(Instant now) {
-    if (now.isBefore(due)) {
-      return false;
-    }
     due = now.plus(EVERY);
-    return true;
+    return false;
   }
 
-  private void deleteRecords(Sql sql, long cutoff) throws IOException, SQLException {
-    sql.execute("DELETE FROM simmer_events WHERE acknowledged_at < ?", cutoff);
-    sql.execute(
-        """
-        DELETE FROM simmer_jobs WHERE ended_at < ? AND NOT EXISTS (
-          SELECT 1 FROM simmer_events event
-          WHERE event.session_id = simmer_jobs.session_id AND event.job_id = simmer_jobs.id
-            AND event.acknowledged_at IS NULL)
-        """,
-        cutoff);
-    List<Long> old = sql.numbers("SELECT id FROM simmer_hosts WHERE connected_at < ?", cutoff);
-    Set<Long> living = old.isEmpty() ? Set.of() : presence.possiblyLiving(sql);
-    for (long host : old) {
-      if (!living.contains(host)) {
-        // Check connected_at again, because the host may have reconnected since the query.
-        sql.execute("DELETE FROM simmer_hosts WHERE id = ? AND connected_at < ?", host, cutoff);
-      }
-    }
+  private boolean deleteRows(Sql sql, Instant cutoff) throws SQLException {
+    String application = tables.self.application();
+    int jobs =
+        sql.execute(
+            """
+            DELETE FROM simmer_jobs WHERE seq IN (
+              SELECT seq FROM simmer_jobs job
+              WHERE application = ? AND ended_at < ? AND NOT EXISTS (
+                SELECT 1 FROM simmer_events
+                WHERE application = job.application AND session_id = job.session_id
+                  AND job_id = job.id AND acknowledged_at IS NULL)
+              ORDER BY ended_at LIMIT ?)
+            """,
+            application,
+            cutoff,
+            BATCH);
+    int events =
+        sql.execute(
+            """
+            DELETE FROM simmer_events WHERE seq IN (
+              SELECT seq FROM simmer_events WHERE application = ? AND acknowledged_at < ?
+              ORDER BY acknowledged_at LIMIT ?)
+            """,
+            application,
+            cutoff,
+            BATCH);
+    return jobs == BATCH || events == BATCH;
   }
 
   /**
-   * Deletes the old logs that no job's record refers to. It lists the directory instead of
-   * following the deleted records, because another machine may have deleted the records, and a
-   * killed host leaves logs that never had one. It never deletes a path that it read from the
-   * database.
+   * Deletes the old logs that no job's row refers to. It lists the directory instead of following
+   * the deleted rows, because another machine may have deleted the rows, and a killed host leaves
+   * logs that never had one. It never deletes a path that it read from the database.
    */
   private void deleteLogs(long cutoff) throws IOException {
     if (!Files.isDirectory(logs)) {
       return;
     }
-    // Names alone are compared, since hosts may reach the directory by different paths.
-    Set<String> recorded = new HashSet<>();
-    for (String log : database.read(sql -> sql.strings("SELECT log FROM simmer_jobs"))) {
-      recorded.add(log.substring(Math.max(log.lastIndexOf('/'), log.lastIndexOf('\\')) + 1));
-    }
     try (DirectoryStream<Path> entries = Files.newDirectoryStream(logs)) {
       for (Path log : entries) {
-        if (!recorded.contains(String.valueOf(log.getFileName()))) {
+        if (log.toFile().lastModified() < cutoff && !isRecorded(log)) {
           deleteIfUntouchedSince(log, cutoff);
         }
       }
     }
+  }
+
+  /** Compares the name alone, since hosts may reach the directory by different paths. */
+  private boolean isRecorded(Path log) {
+    String name = String.valueOf(log.getFileName());
+    return tables.database.run(
+        sql -> sql.exists("SELECT 1 FROM simmer_jobs WHERE log_name = ? LIMIT 1", name));
   }
 
   private static void deleteIfUntouchedSince(Path log, long cutoff) {

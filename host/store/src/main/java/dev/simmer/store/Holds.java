@@ -1,169 +1,238 @@
 package dev.simmer.store;
 
+import dev.simmer.host.inbox.Event;
 import dev.simmer.host.inbox.InboxStore.Hold;
-import dev.simmer.host.inbox.InboxStore.Holder;
 import dev.simmer.host.inbox.StoreException;
+import dev.simmer.store.Sessions.Session;
 import java.io.IOException;
 import java.sql.SQLException;
-import java.util.HashSet;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/**
- * The sessions that this host holds. A session's row names the host that holds it, and that hold is
- * valid only while the host is alive.
- */
+/** The sessions that this host holds. A session's row names its holder, and the hold's epoch. */
 final class Holds {
   private static final Logger LOG = LoggerFactory.getLogger(Holds.class);
 
   private final Database database;
-  private final Presence presence;
-  private final HostRow self;
-  private final Mail mail;
-  private final Map<String, Claim> claims = new ConcurrentHashMap<>();
+  private final Identity self;
+  private final Hosts hosts;
+  private final Sessions sessions;
+  private final Events events;
+  private final Changes changes;
 
-  private final class Claim implements Hold {
-    final String sessionKey;
-    final Holder holder;
-    volatile boolean granted;
+  /** Includes the holds that are still being taken, so that none is mistaken for a stray. */
+  private final Map<String, FencedHold> holds = new ConcurrentHashMap<>();
 
-    Claim(String sessionKey, Holder holder) {
-      this.sessionKey = sessionKey;
-      this.holder = holder;
+  /** Whether a row may name this host as the holder of a session that it does not hold. */
+  private volatile boolean mayHaveStrays;
+
+  Holds(
+      Database database,
+      Identity self,
+      Hosts hosts,
+      Sessions sessions,
+      Events events,
+      Changes changes) {
+    this.database = database;
+    this.self = self;
+    this.hosts = hosts;
+    this.sessions = sessions;
+    this.events = events;
+    this.changes = changes;
+  }
+
+  FencedHold take(String sessionId, Consumer<String> onDisplaced) {
+    FencedHold hold = new FencedHold(sessionId, onDisplaced);
+    // An earlier hold may have been displaced without this host knowing it yet.
+    current(sessionId).ifPresent(earlier -> check(List.of(earlier)));
+    if (holds.putIfAbsent(sessionId, hold) != null) {
+      throw heldBy(sessionId, self.hostName());
+    }
+    try {
+      Session taken = database.transact(sql -> takeUnlessHeld(sql, sessionId));
+      hold.epoch = taken.epoch();
+      changes.announceToOthers(taken);
+      return hold;
+    } catch (RuntimeException e) {
+      holds.remove(sessionId, hold);
+      // With a cause, the failure is the database's, and the hold may have been recorded.
+      if (e.getCause() != null) {
+        expectStrays();
+      }
+      throw e;
+    }
+  }
+
+  Optional<FencedHold> current(String sessionId) {
+    return Optional.ofNullable(holds.get(sessionId)).filter(hold -> hold.epoch > 0);
+  }
+
+  List<FencedHold> all() {
+    return holds.values().stream().filter(hold -> hold.epoch > 0).toList();
+  }
+
+  /** Gives up those of the holds that have been displaced, and restores those that were lost. */
+  void check(List<FencedHold> some) {
+    List<String> ids = some.stream().map(FencedHold::sessionId).toList();
+    check(some, database.run(sql -> sessions.read(sql, ids)));
+  }
+
+  /** The rows must have been read after the holds were listed, or a new hold would look lost. */
+  void check(List<FencedHold> some, List<Session> rows) {
+    Set<Mark> recorded = Set.copyOf(rows.stream().map(Mark::of).toList());
+    for (FencedHold hold : some) {
+      if (!recorded.contains(new Mark(hold.sessionId, hold.epoch, self.hostId()))) {
+        var unused = hold.write(sql -> {});
+      }
+    }
+  }
+
+  void expectStrays() {
+    mayHaveStrays = true;
+  }
+
+  /** Repeats the releases that failed, or that a failover has lost. */
+  void releaseStrays() {
+    if (mayHaveStrays) {
+      mayHaveStrays = false;
+      try {
+        database.run(sql -> sessions.heldBy(sql, self.hostId())).stream()
+            .filter(session -> !holds.containsKey(session.id()))
+            .forEach(session -> release(session.id(), session.epoch()));
+      } catch (StoreException e) {
+        expectStrays();
+        throw e;
+      }
+    }
+  }
+
+  private Session takeUnlessHeld(Sql sql, String sessionId) throws IOException, SQLException {
+    Inheritance.takeSession(sql, self.application(), sessionId);
+    Session session = sessions.change(sql, sessionId);
+    if (session.holderId() != Identity.NO_HOST && session.holderId() != self.hostId()) {
+      Optional<String> rival = hosts.livingHolder(sql, session.holderId());
+      if (rival.isPresent()) {
+        throw heldBy(sessionId, rival.get());
+      }
+    }
+    long epoch = sessions.nextEpoch(sql, session);
+    sessions.give(sql, sessionId, self.hostId(), epoch);
+    return new Session(sessionId, self.hostId(), epoch, self.hostId(), session.changes());
+  }
+
+  private void release(String sessionId, long epoch) {
+    database
+        .transact(sql -> sessions.release(sql, sessionId, self.hostId(), epoch))
+        .forEach(changes::announce);
+  }
+
+  private static StoreException heldBy(String sessionId, String host) {
+    return new StoreException(
+        "Session %s is held by %s. Close it there, or use another session."
+            .formatted(sessionId, host));
+  }
+
+  /** What tells one hold from every other. */
+  private record Mark(String sessionId, long epoch, long hostId) {
+    static Mark of(Session session) {
+      return new Mark(session.id(), session.epoch(), session.epochHostId());
+    }
+  }
+
+  /** A hold whose writes are refused once there has been a later one. */
+  final class FencedHold implements Hold {
+    private final String sessionId;
+    private final Consumer<String> onDisplaced;
+
+    /** 0 until the hold has been granted. */
+    private volatile long epoch;
+
+    private FencedHold(String sessionId, Consumer<String> onDisplaced) {
+      this.sessionId = sessionId;
+      this.onDisplaced = onDisplaced;
+    }
+
+    String sessionId() {
+      return sessionId;
+    }
+
+    @Override
+    public long epoch() {
+      return epoch;
+    }
+
+    @Override
+    public void append(Event event) {
+      write(sql -> events.append(sql, event)).ifPresent(changes::announce);
+    }
+
+    @Override
+    public void acknowledge(Collection<String> eventIds) {
+      write(sql -> events.acknowledge(sql, sessionId, eventIds)).ifPresent(changes::announce);
+    }
+
+    @Override
+    public void recordFailures(String eventId, int failures) {
+      write(sql -> events.recordFailures(sql, sessionId, eventId, failures))
+          .ifPresent(changes::announce);
     }
 
     @Override
     public void close() {
       try {
-        if (claims.remove(sessionKey, this)) {
-          release(sessionKey);
-          mail.signal();
+        if (holds.remove(sessionId, this)) {
+          release(sessionId, epoch);
         }
       } catch (StoreException e) {
+        expectStrays();
         LOG.debug("A session will be released when the store is back", e);
       }
     }
-  }
 
-  Holds(Database database, Presence presence, HostRow self, Mail mail) {
-    this.mail = mail;
-    this.database = database;
-    this.presence = presence;
-    this.self = self;
-  }
-
-  Hold take(String sessionKey, Holder holder) {
-    Claim claim = new Claim(sessionKey, holder);
-    if (claims.putIfAbsent(sessionKey, claim) != null) {
-      throw heldBy(sessionKey, self.name());
-    }
-    try {
-      Optional<String> rival = database.transact(sql -> takeUnlessHeld(sql, sessionKey));
-      if (rival.isPresent()) {
-        throw heldBy(sessionKey, rival.get());
+    /** Makes the change and returns the session's row, unless there has been a later hold. */
+    Optional<Session> write(Database.Change change) {
+      Session session =
+          database.transact(
+              sql -> {
+                Session row = sessions.change(sql, sessionId);
+                if (!isFencedBy(row)) {
+                  restoreIfLost(sql, row);
+                  change.run(sql);
+                }
+                return row;
+              });
+      if (isFencedBy(session)) {
+        giveWayTo(session.epochHostId());
+        return Optional.empty();
       }
-    } catch (RuntimeException e) {
-      claims.remove(sessionKey);
-      throw e;
+      return Optional.of(session);
     }
-    claim.granted = true;
-    return claim;
-  }
 
-  boolean isEmpty() {
-    return claims.isEmpty();
-  }
-
-  void changed(String sessionKey) {
-    Claim claim = claims.get(sessionKey);
-    if (claim != null) {
-      tell(claim.holder::changed);
-    } else {
-      mail.signal();
+    private boolean isFencedBy(Session row) {
+      return row.epoch() > epoch || (row.epoch() == epoch && row.epochHostId() != self.hostId());
     }
-  }
 
-  void allChanged() {
-    claims.keySet().forEach(this::changed);
-  }
-
-  /**
-   * Brings this host and the database back into agreement after an outage. It gives up the sessions
-   * that another host has taken, and repeats the releases that failed.
-   */
-  void reconcile() {
-    // List the claims before reading the rows. Otherwise a claim granted in between would be
-    // missing from the rows, and would look as if another host had taken it.
-    List<Claim> granted = claims.values().stream().filter(claim -> claim.granted).toList();
-    Set<String> recorded =
-        new HashSet<>(
-            database.read(
-                sql -> sql.strings("SELECT id FROM simmer_sessions WHERE holder = ?", self.id())));
-    for (Claim claim : granted) {
-      if (!recorded.contains(claim.sessionKey) && claims.remove(claim.sessionKey, claim)) {
-        tell(claim.holder::displaced);
+    /** A row has an older epoch only if a failover has lost this hold. */
+    private void restoreIfLost(Sql sql, Session row) throws SQLException {
+      if (row.epoch() < epoch && equals(holds.get(sessionId))) {
+        sessions.give(sql, sessionId, self.hostId(), epoch);
       }
     }
-    recorded.removeAll(claims.keySet());
-    recorded.forEach(this::release);
-  }
 
-  /**
-   * Takes the session and returns nothing, unless a living host holds it; then returns that host's
-   * name.
-   */
-  private Optional<String> takeUnlessHeld(Sql sql, String sessionKey)
-      throws IOException, SQLException {
-    // The update changes nothing, but locks the row against a host that is doing the same.
-    long holder =
-        sql.numbers(
-                """
-                INSERT INTO simmer_sessions (id) VALUES (?)
-                ON CONFLICT (id) DO UPDATE SET holder = simmer_sessions.holder
-                RETURNING coalesce(holder, 0)
-                """,
-                sessionKey)
-            .get(0);
-    if (holder != 0 && holder != self.id() && presence.living(sql).contains(holder)) {
-      List<String> names = sql.strings("SELECT name FROM simmer_hosts WHERE id = ?", holder);
-      if (!names.isEmpty()) {
-        return Optional.of(Codec.name(names.get(0)));
+    private void giveWayTo(long rivalId) {
+      if (equals(holds.get(sessionId))) {
+        String rival = database.run(sql -> hosts.nameOf(sql, rivalId));
+        if (holds.remove(sessionId, this)) {
+          Listeners.call(() -> onDisplaced.accept(rival));
+        }
       }
-    }
-    sql.execute("UPDATE simmer_sessions SET holder = ? WHERE id = ?", self.id(), sessionKey);
-    return Optional.empty();
-  }
-
-  private void release(String sessionKey) {
-    database.write(
-        sql -> {
-          // This host may have opened the session again while it waited for the connection, so
-          // check here, where no other work can run.
-          if (!claims.containsKey(sessionKey)) {
-            sql.execute(
-                "UPDATE simmer_sessions SET holder = NULL WHERE id = ? AND holder = ?",
-                sessionKey,
-                self.id());
-          }
-        });
-  }
-
-  private static StoreException heldBy(String sessionKey, String host) {
-    return new StoreException(
-        "Session %s is held by %s. Close it there, or use another session."
-            .formatted(sessionKey, host));
-  }
-
-  private static void tell(Runnable callback) {
-    try {
-      callback.run();
-    } catch (RuntimeException e) {
-      LOG.warn("A session's holder failed: {}", e.toString());
     }
   }
 }

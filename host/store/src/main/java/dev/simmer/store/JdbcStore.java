@@ -1,34 +1,36 @@
 package dev.simmer.store;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.Objects.requireNonNullElseGet;
 
-import com.google.common.collect.Lists;
 import dev.simmer.host.inbox.Event;
 import dev.simmer.host.inbox.InboxStore;
-import dev.simmer.host.inbox.InboxStore.Hold;
-import dev.simmer.host.inbox.InboxStore.Holder;
+import dev.simmer.host.inbox.JobQuery;
 import dev.simmer.host.inbox.JobRecord;
+import dev.simmer.host.inbox.JobRef;
+import dev.simmer.host.inbox.JobRequest;
+import dev.simmer.host.inbox.JobState;
+import dev.simmer.host.inbox.PendingEvent;
 import dev.simmer.host.inbox.StoreException;
+import dev.simmer.store.Sessions.Session;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
-import java.util.Objects;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
- * An inbox that outlives its host: in a SQLite file for one machine, or in PostgreSQL for many.
+ * A store that outlives its host: in a SQLite file for one machine, or in PostgreSQL for many.
  *
  * <pre>{@code
  * try (JdbcStore store = JdbcStore.open("jdbc:postgresql://db/agents?user=simmer");
@@ -42,58 +44,58 @@ import org.slf4j.LoggerFactory;
  * no password in it or in its causes.
  */
 public final class JdbcStore implements InboxStore {
-  private static final Logger LOG = LoggerFactory.getLogger(JdbcStore.class);
+  static final String DEFAULT_APPLICATION = "default";
 
-  /**
-   * An id of this length fits in a PostgreSQL index entry and notification, even if every character
-   * has to be escaped.
-   */
+  /** An id of this length fits in a PostgreSQL index entry and in a hint, even if it is escaped. */
   private static final int MAX_SESSION_ID = 200;
-
-  private static final int RECORDS_PER_READ = 50;
 
   private final Backend backend;
   private final Database database;
-  private final HostRow self;
-  private final InstantSource clock;
+  private final Tables tables;
   private final Path logs;
-  private final Holds holds;
-  private final Orphans orphans;
   private final Expiry expiry;
   private final Watcher watcher;
-  private final Mail mail;
+  private final Heartbeat heartbeat;
   private final AtomicBoolean closed = new AtomicBoolean();
 
   private JdbcStore(Builder options, Backend backend, Database database)
       throws IOException, SQLException {
     this.backend = backend;
     this.database = database;
-    clock = options.clock;
-    self =
-        new HostRow(
-            HostRow.newId(), Objects.requireNonNullElseGet(options.hostName, HostRow::localName));
-    backend.prepare(options.mayCreate);
-    UUID storeId = Schema.open(backend, database, options.mayCreate);
-    Path logRoot =
-        Objects.requireNonNullElseGet(options.logDirectory, backend::defaultLogDirectory);
+    database.run(
+        sql -> {
+          backend.inspect(sql);
+          return true;
+        });
+    Identity self =
+        new Identity(
+            Migrations.run(backend, database, options.application, options.mayCreate),
+            options.application,
+            Identity.newHostId(),
+            requireNonNullElseGet(options.hostName, Identity::localName));
+    tables = new Tables(backend, database, self, options.clock);
     // Each store gets a subdirectory of its own, so that expiry cannot delete another store's logs
     // or a user's files.
-    logs = logRoot.toAbsolutePath().resolve(storeId.toString());
-    Presence presence = backend.enter(database, self);
-    mail = new Mail(database, presence);
-    holds = new Holds(database, presence, self, mail);
-    orphans = new Orphans(database, presence, self.id());
-    expiry = new Expiry(database, presence, logs, clock, options.retention);
-    watcher = new Watcher(backend, presence, holds, orphans, expiry, mail);
+    logs =
+        requireNonNullElseGet(options.logDirectory, backend::defaultLogDirectory)
+            .toAbsolutePath()
+            .resolve(self.storeId().toString());
+    expiry = new Expiry(tables, logs, options.retention);
+    Link link = backend.link(database, self);
+    watcher = new Watcher(tables, link, expiry);
+    heartbeat = new Heartbeat(backend, database, link, tables.hosts, watcher);
+    heartbeat.start();
     watcher.start();
   }
 
   /**
-   * Opens a store with the default options, creating its file or its tables if need be.
+   * Opens a store with the default options. It creates the file and the tables if need be, and
+   * upgrades those of an earlier release.
    *
    * @param pathOrJdbcUrl the path of a SQLite file, or a {@code jdbc:postgresql:} URL
    * @throws StoreException if the store is locked, read-only, corrupt or unreachable; or if it is
-   *     another program's or a later release's, in which case it is left untouched
+   *     another program's or a later release's, or an earlier release is using it, in which cases it
+   *     is left untouched
    */
   public static JdbcStore open(String pathOrJdbcUrl) {
     return builder(pathOrJdbcUrl).open();
@@ -105,7 +107,18 @@ public final class JdbcStore implements InboxStore {
    * @throws StoreException if the text is neither a path nor such a URL
    */
   public static Builder builder(String pathOrJdbcUrl) {
-    return new Builder(pathOrJdbcUrl);
+    return new Builder(Location.parse(pathOrJdbcUrl));
+  }
+
+  /**
+   * Starts to open a store on a pool of connections to PostgreSQL. The store keeps one connection
+   * for as long as it is open, borrows others for a request at a time, and leaves the pool open. Of
+   * a SQLite data source it takes only the file's name.
+   *
+   * @since 0.3.0
+   */
+  public static Builder builder(DataSource connections) {
+    return new Builder(timeouts -> Location.of(connections, timeouts));
   }
 
   /**
@@ -116,19 +129,44 @@ public final class JdbcStore implements InboxStore {
     return PrivateFiles.stateDirectory(System.getenv()).resolve("store.db");
   }
 
-  /** Returns the ids of the sessions that have ever been held, in alphabetical order. */
+  /**
+   * Returns the id that the store was given when it was created. It tells whether two paths or URLs
+   * lead to the same tables.
+   *
+   * @since 0.3.0
+   */
+  public UUID id() {
+    return tables.self.storeId();
+  }
+
+  /**
+   * Returns the names of the applications that have sessions in the store, in alphabetical order.
+   *
+   * @since 0.3.0
+   */
+  public List<String> applications() {
+    return database.run(Sessions::applications).stream().sorted().toList();
+  }
+
+  /** Returns the ids of this application's sessions, in alphabetical order. */
   public List<String> sessions() {
-    return database
-        .read(
-            sql -> sql.query("SELECT id FROM simmer_sessions", row -> Codec.name(row.getString(1))))
-        .stream()
-        .sorted()
-        .toList();
+    return database.run(tables.sessions::ids).stream().sorted().toList();
+  }
+
+  /**
+   * Returns this application's conversations. The first application to ask also gets those that an
+   * earlier release stored.
+   *
+   * @since 0.3.0
+   */
+  public ConversationStore conversations() {
+    Inheritance.takeConversations(database, backend, tables.self.application());
+    return new ConversationStore(tables);
   }
 
   @Override
   public String hostName() {
-    return self.name();
+    return tables.self.hostName();
   }
 
   @Override
@@ -144,240 +182,136 @@ public final class JdbcStore implements InboxStore {
   }
 
   @Override
-  public Hold hold(String sessionId, Holder holder) {
+  public Hold hold(String sessionId, Consumer<String> onDisplaced) {
     if (sessionId.codePointCount(0, sessionId.length()) > MAX_SESSION_ID) {
       throw new StoreException(
           "A stored session's name may have %d characters at most.".formatted(MAX_SESSION_ID));
     }
-    Hold hold = holds.take(Codec.key(sessionId), holder);
-    // Expiry first runs here rather than when the store is opened, so that a command that only
-    // reads the store deletes nothing.
-    expiry.runIfDue();
+    Hold hold = tables.holds.take(sessionId, onDisplaced);
+    // Expiry starts here rather than when the store is opened, so that a command that only reads
+    // the store deletes nothing.
+    if (expiry.start()) {
+      watcher.surveyNow();
+    }
     return hold;
   }
 
   @Override
-  public long reserveJobNumbers(String sessionId, int count) {
+  public long reserveJobNumbers(String sessionId, long atLeast, int count) {
     checkArgument(count > 0, "count must be positive: %s", count);
-    List<Long> last =
+    return database.transact(
+        sql -> tables.sessions.reserveJobNumbers(sql, sessionId, atLeast, count));
+  }
+
+  @Override
+  public boolean write(JobRecord job, @Nullable Event event) {
+    Optional<Session> changed =
         database.transact(
-            sql ->
-                sql.numbers(
-                    """
-                    INSERT INTO simmer_sessions (id, last_job_number) VALUES (?, ?)
-                    ON CONFLICT (id) DO UPDATE
-                    SET last_job_number = simmer_sessions.last_job_number + excluded.last_job_number
-                    RETURNING last_job_number
-                    """,
-                    Codec.key(sessionId),
-                    count));
-    return last.get(0) - count + 1;
+            sql -> {
+              boolean own = tables.jobWrites.write(sql, job, tables.clock.instant());
+              Optional<Session> session = changeIf(own, sql, job.ref());
+              if (own && event != null) {
+                tables.events.append(sql, event);
+              }
+              return session;
+            });
+    boolean isNews = event != null || job.state() == JobState.ENDED || job.claim().vacant();
+    changed.ifPresent(isNews ? tables.changes::announce : tables.changes::announceToOthers);
+    return changed.isPresent();
   }
 
   @Override
-  public void recordHandOff(JobRecord job) {
-    database.write(
-        sql ->
-            sql.execute(
-                """
-                INSERT INTO simmer_jobs (session_id, id, host_id, log, body) VALUES (?, ?, ?, ?, ?)
-                ON CONFLICT (session_id, id) DO NOTHING
-                """,
-                Codec.key(job.sessionId()),
-                Codec.key(job.id()),
-                self.id(),
-                Codec.logKey(job),
-                Codec.body(job)));
+  public Optional<JobRecord> claim(JobRecord job) {
+    long epoch = job.claim().epoch();
+    return changeAndRead(
+        job.ref(),
+        sql -> tables.jobWrites.claim(sql, job.ref(), epoch, hostName(), tables.hosts.census(sql)),
+        sql -> tables.jobReads.claimedHere(sql, job.ref(), epoch + 1));
   }
 
   @Override
-  public void recordEnding(JobRecord job, @Nullable Event event) {
-    writeAndSignal(
-        job.sessionId(),
-        sql -> {
-          int ended =
-              sql.execute(
-                  """
-                  INSERT INTO simmer_jobs (session_id, id, host_id, ended_at, log, body)
-                  VALUES (?, ?, ?, ?, ?, ?)
-                  ON CONFLICT (session_id, id) DO UPDATE
-                  SET ended_at = excluded.ended_at, log = excluded.log, body = excluded.body
-                  WHERE simmer_jobs.ended_at IS NULL
-                  """,
-                  Codec.key(job.sessionId()),
-                  Codec.key(job.id()),
-                  self.id(),
-                  clock.millis(),
-                  Codec.logKey(job),
-                  Codec.body(job));
-          if (ended == 1 && event != null) {
-            insert(sql, event);
-          }
-        });
+  public Optional<JobRequest> request(JobRef job, JobRequest request) {
+    return changeAndRead(
+        job,
+        sql -> tables.jobWrites.request(sql, job, request),
+        sql -> tables.jobReads.request(sql, job, request.key()));
   }
 
   @Override
-  public void append(Event event) {
-    writeAndSignal(event.sessionId(), sql -> insert(sql, event));
+  public Optional<JobRecord> job(JobRef job) {
+    return database.run(sql -> tables.jobReads.job(sql, job));
   }
 
   @Override
-  public List<Event> pending(String sessionId) {
-    return pending(sessionId, Integer.MAX_VALUE);
+  public Optional<JobRecord> jobWithToken(String tokenHash) {
+    return database.run(sql -> tables.jobReads.withToken(sql, tokenHash));
   }
 
   @Override
-  public List<Event> pending(String sessionId, int limit) {
-    return database.read(
-        sql ->
-            sql.query(
-                """
-                SELECT * FROM simmer_events WHERE session_id = ? AND acknowledged_at IS NULL
-                ORDER BY seq LIMIT ?
-                """,
-                Codec::event,
-                Codec.key(sessionId),
-                limit));
+  public List<JobRecord> find(JobQuery query) {
+    return database.run(sql -> tables.jobReads.find(sql, query));
   }
 
   @Override
-  public void acknowledge(String sessionId, Collection<String> eventIds) {
-    database.write(
-        sql -> {
-          for (String id : eventIds) {
-            // The row stays until it expires, so that a repeated append cannot bring it back.
-            sql.execute(
-                """
-                UPDATE simmer_events SET acknowledged_at = ?, body = ''
-                WHERE session_id = ? AND id = ? AND acknowledged_at IS NULL
-                """,
-                clock.millis(),
-                Codec.key(sessionId),
-                Codec.key(id));
-          }
-        });
+  public List<PendingEvent> pending(String sessionId, int limit) {
+    return database.run(sql -> tables.events.pending(sql, sessionId, limit));
   }
 
   @Override
-  public List<JobRecord> jobs(String sessionId) {
-    return jobsWhere("session_id = ? ORDER BY seq", Codec.key(sessionId));
-  }
-
-  @Override
-  public Optional<JobRecord> job(String sessionId, String jobId) {
-    return jobsWhere("session_id = ? AND id = ?", Codec.key(sessionId), Codec.key(jobId)).stream()
-        .findAny();
-  }
-
-  @Override
-  public List<JobRecord> latestJobs(String sessionId, int limit) {
-    return Lists.reverse(
-        jobsWhere("session_id = ? ORDER BY seq DESC LIMIT ?", Codec.key(sessionId), limit));
-  }
-
-  @Override
-  public List<JobRecord> runningJobs(String sessionId) {
-    return jobsWhere("session_id = ? AND ended_at IS NULL ORDER BY seq", Codec.key(sessionId));
-  }
-
-  /**
-   * Gives {@code action} each of the session's records in order, reading only a few at a time.
-   *
-   * @since 0.2.0
-   */
-  public void forEachJob(String sessionId, Consumer<JobRecord> action) {
-    List<Long> rows =
-        database.read(
-            sql ->
-                sql.numbers(
-                    "SELECT seq FROM simmer_jobs WHERE session_id = ? ORDER BY seq",
-                    Codec.key(sessionId)));
-    for (List<Long> page : Lists.partition(rows, RECORDS_PER_READ)) {
-      jobsWhere(
-              "session_id = ? AND seq BETWEEN ? AND ? ORDER BY seq",
-              Codec.key(sessionId),
-              page.get(0),
-              page.get(page.size() - 1))
-          .forEach(action);
-    }
-  }
-
-  @Override
-  public List<JobRecord> orphans(String sessionId) {
-    return orphans.of(Codec.key(sessionId));
-  }
-
-  @Override
-  public boolean keepsCheckpoints() {
-    return true;
-  }
-
-  @Override
-  public void recordCheckpoint(JobRecord job) {
-    database.write(sql -> Orphans.replace(sql, job, self.id(), self.id()));
-  }
-
-  @Override
-  public boolean adopt(JobRecord job) {
-    return orphans.adopt(job);
-  }
-
-  @Override
-  public void disown(JobRecord job) {
-    writeAndSignal(job.sessionId(), sql -> Orphans.replace(sql, job, self.id(), Orphans.NO_HOST));
+  public Runnable watch(String sessionId, Runnable listener) {
+    return tables.watches.add(sessionId, listener);
   }
 
   @Override
   public Runnable watchMail(Consumer<String> listener) {
-    return mail.watch(listener);
+    Runnable stop = tables.mail.watch(listener);
+    watcher.surveyNow();
+    return stop;
+  }
+
+  @Override
+  public Runnable watchRecovery(Runnable listener) {
+    return watcher.watchRecovery(listener);
+  }
+
+  @Override
+  public Map<String, Long> counters(int limit) {
+    return database.run(sql -> tables.counters.read(sql, limit));
+  }
+
+  @Override
+  public void addToCounters(Map<String, Long> deltas) {
+    database.write(sql -> tables.counters.add(sql, deltas));
   }
 
   @Override
   public void close() {
-    if (closed.getAndSet(true)) {
-      return;
-    }
-    watcher.close();
-    try {
-      database.write(sql -> sql.execute("DELETE FROM simmer_hosts WHERE id = ?", self.id()));
-    } catch (StoreException e) {
-      LOG.debug("The other hosts will learn from its lock that this one has gone", e);
-    } finally {
+    if (!closed.getAndSet(true)) {
+      watcher.close();
+      heartbeat.close();
       database.close();
     }
   }
 
-  private List<JobRecord> jobsWhere(String clauses, Object... values) {
-    return database.read(
-        sql -> sql.query("SELECT * FROM simmer_jobs WHERE " + clauses, Codec::job, values));
+  /** Tries a change to a job, reads the outcome in the same transaction, and announces the change. */
+  private <T> T changeAndRead(JobRef job, Database.Work<Boolean> change, Database.Work<T> read) {
+    record Outcome<T>(Optional<Session> changed, T value) {}
+    Outcome<T> outcome =
+        database.transact(sql -> new Outcome<>(changeIf(change.run(sql), sql, job), read.run(sql)));
+    outcome.changed().ifPresent(tables.changes::announce);
+    return outcome.value();
   }
 
-  private void writeAndSignal(String sessionId, Database.Change change) {
-    String sessionKey = Codec.key(sessionId);
-    database.write(
-        sql -> {
-          change.run(sql);
-          backend.signal(sql, sessionKey);
-        });
-    // If this host holds the session, tell it directly instead of waiting for the signal.
-    holds.changed(sessionKey);
-  }
-
-  private static void insert(Sql sql, Event event) throws SQLException {
-    sql.execute(
-        """
-        INSERT INTO simmer_events (session_id, id, job_id, body) VALUES (?, ?, ?, ?)
-        ON CONFLICT (session_id, id) DO NOTHING
-        """,
-        Codec.key(event.sessionId()),
-        Codec.key(event.id()),
-        Codec.key(event.jobId()),
-        Codec.body(event));
+  private Optional<Session> changeIf(boolean jobChanged, Sql sql, JobRef job) throws SQLException {
+    return jobChanged
+        ? Optional.of(tables.sessions.change(sql, job.sessionId()))
+        : Optional.empty();
   }
 
   /** The options of a {@link JdbcStore}. Not thread-safe. */
   public static final class Builder {
     private final Function<Timeouts, Backend> location;
+    private String application = DEFAULT_APPLICATION;
     private Duration retention = Duration.ofDays(7);
     private @Nullable Path logDirectory;
     private @Nullable String hostName;
@@ -385,8 +319,23 @@ public final class JdbcStore implements InboxStore {
     private InstantSource clock = InstantSource.system();
     private Timeouts timeouts = Timeouts.STANDARD;
 
-    private Builder(String location) {
-      this.location = Location.parse(location);
+    private Builder(Function<Timeouts, Backend> location) {
+      this.location = location;
+    }
+
+    /**
+     * Names the application, which is {@code default} otherwise. Hosts share sessions, jobs and
+     * conversations only with the hosts of the same application.
+     *
+     * @throws IllegalArgumentException unless it is 1 to 100 printable characters
+     * @since 0.3.0
+     */
+    public Builder application(String application) {
+      checkArgument(
+          application.matches("[^\\p{Cc}\\p{Cs}]{1,100}"),
+          "an application's name is 1 to 100 printable characters");
+      this.application = application;
+      return this;
     }
 
     /**
@@ -435,9 +384,10 @@ public final class JdbcStore implements InboxStore {
     /** Opens the store, as {@link JdbcStore#open} does. */
     public JdbcStore open() {
       Backend backend = location.apply(timeouts);
-      Database database = new Database(backend, timeouts.request().multipliedBy(3));
+      Database database = null;
       JdbcStore store = null;
       try {
+        database = backend.open(mayCreate);
         store = new JdbcStore(this, backend, database);
         return store;
       } catch (SQLException e) {
@@ -445,7 +395,7 @@ public final class JdbcStore implements InboxStore {
       } catch (IOException e) {
         throw backend.failure(PrivateFiles.diagnose(e), e);
       } finally {
-        if (store == null) {
+        if (store == null && database != null) {
           database.close();
         }
       }

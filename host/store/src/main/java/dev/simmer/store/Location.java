@@ -8,11 +8,14 @@ import dev.simmer.host.inbox.StoreException;
 import java.net.URLDecoder;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Properties;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import javax.sql.DataSource;
 
 /**
  * Reads a path or a JDBC URL. Text that is not understood may have a password anywhere in it, so it
@@ -39,7 +42,7 @@ final class Location {
     if (postgres.matches() && portsAreValid(postgres.group(1))) {
       String query = postgres.group(2);
       Properties options = options(query == null ? "" : query);
-      return timeouts -> new Postgres("jdbc:postgresql:" + postgres.group(1), options, timeouts);
+      return timeouts -> Postgres.at("jdbc:postgresql:" + postgres.group(1), options, timeouts);
     }
     Matcher sqlite = SQLITE.matcher(text);
     String path = sqlite.matches() ? sqlite.group(1) : text;
@@ -48,9 +51,31 @@ final class Location {
     }
     try {
       Path file = Path.of(path);
-      return timeouts -> new Sqlite(file, timeouts.request());
+      return timeouts -> new Sqlite(file, timeouts);
     } catch (InvalidPathException e) {
       throw new StoreException("The store's path is not valid: " + e.getReason() + ".");
+    }
+  }
+
+  /**
+   * Finds out which database a data source leads to. Of a SQLite one only the file's name is used,
+   * because the store needs its own settings on the connection, and its lock file beside it.
+   */
+  static Backend of(DataSource source, Timeouts timeouts) {
+    try (Connection connection = source.getConnection()) {
+      String product = connection.getMetaData().getDatabaseProductName();
+      if (product.equals("PostgreSQL")) {
+        Matcher url = POSTGRES.matcher(String.valueOf(connection.getMetaData().getURL()));
+        String name = url.matches() ? "jdbc:postgresql:" + url.group(1) : "in PostgreSQL";
+        return new Postgres(name, new SuppliedConnections(source, timeouts.answer()), timeouts);
+      }
+      if (!product.equals("SQLite")) {
+        throw new StoreException("A store is kept in PostgreSQL or SQLite, not in " + product + ".");
+      }
+      return new Sqlite(Sqlite.fileOf(connection), timeouts);
+    } catch (SQLException e) {
+      String cause = String.valueOf(e.getMessage()).lines().findFirst().orElse("");
+      throw new StoreException("The store's DataSource gives no connection: " + cause, e);
     }
   }
 

@@ -3,6 +3,7 @@ package dev.simmer.store;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -60,6 +61,18 @@ final class PrivateFiles {
       return "cannot be opened: " + failure.getMessage() + " leads nowhere";
     }
     return "cannot be opened: " + failure.getMessage();
+  }
+
+  /** Returns why a file cannot be used, without the file's name. */
+  static String reason(IOException failure) {
+    if (failure instanceof AccessDeniedException) {
+      return "permission denied";
+    }
+    if (failure instanceof NoSuchFileException) {
+      return "no such directory";
+    }
+    return String.valueOf(
+        failure instanceof FileSystemException known ? known.getReason() : failure.getMessage());
   }
 
   private static FileAttribute<?>[] permissions(Path path, String mode) {

@@ -1,27 +1,73 @@
 package dev.simmer.store;
 
+import static java.util.Collections.singleton;
+
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
-/** A connection that runs statements. Every value is bound, so text never becomes SQL. */
-final class Sql implements AutoCloseable {
+/**
+ * Runs statements on a connection. Every text is bound, so it never becomes SQL. An {@link Instant}
+ * is bound as milliseconds since 1970, an empty {@link Optional} as NULL, and a {@link Collection}
+ * as one parameter for each item.
+ */
+final class Sql {
   private final Connection connection;
+  private final Escapes escapes;
+  private final Tuning tuning;
+  private boolean patient;
 
-  /** Reads the current row. */
-  interface Row<T> {
-    T read(ResultSet row) throws SQLException;
+  /** Sets a statement's options before it runs. */
+  interface Tuning {
+    void apply(PreparedStatement statement) throws SQLException;
   }
 
-  Sql(Connection connection) {
+  Sql(Connection connection, Escapes escapes, Tuning tuning) {
     this.connection = connection;
+    this.escapes = escapes;
+    this.tuning = tuning;
+  }
+
+  /**
+   * Writes numbers as a list for {@code IN}. PostgreSQL then plans for these very values, whereas
+   * for a parameter it may expect the commonest one, and read the whole table.
+   */
+  static String listOf(Collection<Long> numbers) {
+    return numbers.stream().map(String::valueOf).collect(Collectors.joining(", ", "(", ")"));
+  }
+
+  /** Returns a parameter for each of the values, with commas between them. */
+  static String parameters(Collection<?> values) {
+    return String.join(", ", Collections.nCopies(values.size(), "?"));
+  }
+
+  /** Lets every later statement on this connection take as long as it needs. */
+  void liftTimeouts() throws SQLException {
+    patient = true;
+    connection.setNetworkTimeout(Runnable::run, 0);
+  }
+
+  /** Returns whether the connection has lost its timeout, and so must not be used for other work. */
+  boolean isPatient() {
+    return patient;
+  }
+
+  /** Returns the driver's own connection. */
+  <T> T unwrap(Class<T> type) throws SQLException {
+    return connection.unwrap(type);
   }
 
   /** Runs a statement, and returns how many rows it changed. */
-  int execute(String statement, Object... values) throws SQLException {
+  int execute(String statement, @Nullable Object... values) throws SQLException {
     try (PreparedStatement prepared = connection.prepareStatement(statement)) {
       bind(prepared, values);
       prepared.execute();
@@ -29,40 +75,58 @@ final class Sql implements AutoCloseable {
     }
   }
 
-  <T> List<T> query(String statement, Row<T> row, Object... values) throws SQLException {
+  <T> List<T> query(String statement, Row.Reader<T> reader, @Nullable Object... values)
+      throws SQLException {
     try (PreparedStatement prepared = connection.prepareStatement(statement)) {
       bind(prepared, values);
-      try (ResultSet rows = prepared.executeQuery()) {
+      try (ResultSet result = prepared.executeQuery()) {
+        Row row = new Row(result);
         List<T> read = new ArrayList<>();
-        while (rows.next()) {
-          read.add(row.read(rows));
+        while (result.next()) {
+          read.add(reader.read(row));
         }
         return read;
       }
     }
   }
 
-  List<String> strings(String statement, Object... values) throws SQLException {
-    return query(statement, row -> row.getString(1), values);
+  <T> Optional<T> first(String statement, Row.Reader<T> reader, @Nullable Object... values)
+      throws SQLException {
+    return query(statement, reader, values).stream().findFirst();
   }
 
-  List<Long> numbers(String statement, Object... values) throws SQLException {
-    return query(statement, row -> row.getLong(1), values);
+  boolean exists(String statement, @Nullable Object... values) throws SQLException {
+    return !query(statement, row -> true, values).isEmpty();
   }
 
-  /** Closes the connection, which rolls back any open transaction. */
-  @Override
-  public void close() {
-    try {
-      connection.close();
-    } catch (SQLException ignored) {
-      // A connection that cannot be closed is broken already.
+  List<String> strings(String statement, @Nullable Object... values) throws SQLException {
+    return query(statement, row -> row.text(row.firstColumn()), values);
+  }
+
+  List<Long> numbers(String statement, @Nullable Object... values) throws SQLException {
+    return query(statement, row -> row.number(row.firstColumn()), values);
+  }
+
+  private void bind(PreparedStatement prepared, @Nullable Object[] values) throws SQLException {
+    tuning.apply(prepared);
+    if (patient) {
+      prepared.setQueryTimeout(0);
+    }
+    int index = 1;
+    for (Object value : values) {
+      for (Object item : value instanceof Collection<?> items ? items : singleton(value)) {
+        prepared.setObject(index++, stored(item));
+      }
     }
   }
 
-  private static void bind(PreparedStatement prepared, Object[] values) throws SQLException {
-    for (int i = 0; i < values.length; i++) {
-      prepared.setObject(i + 1, values[i]);
+  private @Nullable Object stored(@Nullable Object value) {
+    if (value instanceof Optional<?> optional) {
+      return stored(optional.orElse(null));
     }
+    if (value instanceof String text) {
+      return escapes.escape(text);
+    }
+    return value instanceof Instant time ? (Object) time.toEpochMilli() : value;
   }
 }

@@ -2,13 +2,17 @@ package dev.simmer.store;
 
 import static com.google.common.util.concurrent.Uninterruptibles.sleepUninterruptibly;
 
+import dev.simmer.host.inbox.StoreException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.SQLTimeoutException;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteErrorCode;
@@ -23,11 +27,20 @@ final class Sqlite implements Backend {
       "is read-only. This user must be able to write it and its directory";
 
   private final Path file;
-  private final Duration timeout;
+  private final Timeouts timeouts;
 
-  Sqlite(Path path, Duration timeout) {
-    this.timeout = timeout;
+  Sqlite(Path path, Timeouts given) {
     file = path.toAbsolutePath();
+    // A file's lock goes only with its process, so a host that has lost it never returns. With
+    // no blips to tell from deaths, heartbeats can be rarer.
+    timeouts = new Timeouts(given.request(), given.outageGrace(), Duration.ZERO, given.silence(), given.heartbeat().multipliedBy(5));
+  }
+
+  static Path fileOf(Connection connection) throws SQLException {
+    return new Sql(connection, Escapes.UNICODE, statement -> {})
+        .first("SELECT file FROM pragma_database_list WHERE file <> ''", row -> row.text("file"))
+        .map(Path::of)
+        .orElseThrow(() -> new StoreException("A SQLite store needs a file, and this is in memory."));
   }
 
   @Override
@@ -36,7 +49,7 @@ final class Sqlite implements Backend {
   }
 
   @Override
-  public void prepare(boolean mayCreate) throws IOException {
+  public Database open(boolean mayCreate) throws IOException {
     if (!mayCreate && Files.notExists(file)) {
       throw absent();
     }
@@ -52,61 +65,98 @@ final class Sqlite implements Backend {
     if (!Files.isWritable(file)) {
       throw failure(READ_ONLY);
     }
+    SqliteLibrary.load(file.resolveSibling(""));
+    // SQLite has one writer, and its own wait for the lock polls. The pool's wait does not.
+    Duration patience = timeouts.request().multipliedBy(3);
+    return new Database(this, new OwnConnections(this::connect, 1, patience));
   }
 
   @Override
-  public Connection connect() throws SQLException {
-    SQLiteConfig config = new SQLiteConfig();
-    config.resetOpenMode(SQLiteOpenMode.CREATE);
-    config.setBusyTimeout((int) timeout.toMillis());
-    config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
-    config.setGetGeneratedKeys(false);
-    // Pass the path as a URI, so that a question mark in it is not taken for the start of options.
-    return config.createConnection("jdbc:sqlite:" + file.toUri().toASCIIString());
-  }
-
-  @Override
-  public String beginWrite() {
-    return "BEGIN IMMEDIATE";
-  }
-
-  @Override
-  public String serialKey() {
-    return "INTEGER PRIMARY KEY";
-  }
-
-  @Override
-  public boolean hasSchema(Sql sql) throws SQLException {
-    List<String> names = sql.strings("SELECT name FROM sqlite_schema");
-    if (names.isEmpty()) {
-      return false;
-    }
-    if (!names.contains("simmer_store")) {
+  public void inspect(Sql sql) throws SQLException {
+    Set<String> tables = tables(sql);
+    if (!tables.isEmpty() && !Migrations.areSimmers(tables)) {
       throw failure("is another program's database. Name a different file");
     }
     // Damage is better found now than when an ending has to be recorded.
     if (!sql.strings("PRAGMA quick_check(1)").equals(List.of("ok"))) {
       throw failure(CORRUPT);
     }
-    return true;
   }
 
   @Override
-  public void lockSchema(Sql sql) {
-    // A SQLite transaction that writes already locks the whole file.
+  public Sql sql(Connection connection) {
+    return new Sql(connection, Escapes.UNICODE, statement -> {});
   }
 
   @Override
-  public void signal(Sql sql, String sessionKey) throws SQLException {
-    sql.execute("UPDATE simmer_sessions SET signals = signals + 1 WHERE id = ?", sessionKey);
+  public void begin(Sql sql) throws SQLException {
+    sql.execute("PRAGMA synchronous = FULL");
+    sql.execute("BEGIN IMMEDIATE");
   }
 
   @Override
-  public Presence enter(Database database, HostRow self) throws IOException {
-    database.read(this::useWriteAheadLog);
-    // The lock file lies beside the real file, so that hosts that reach the store through different
-    // symbolic links use the same lock file.
-    return new SqlitePresence(database, self, Path.of(file.toRealPath() + "-lock"));
+  public void commit(Sql sql) throws SQLException {
+    sql.execute("COMMIT");
+    // Only heartbeats are written outside a transaction, and they need not wake the disk.
+    sql.execute("PRAGMA synchronous = NORMAL");
+  }
+
+  @Override
+  public String now() {
+    return "CAST(unixepoch('subsec') * 1000 AS INTEGER)";
+  }
+
+  @Override
+  public String serverStart() {
+    return "0";
+  }
+
+  @Override
+  public long timeline(Sql sql) {
+    return 1;
+  }
+
+  @Override
+  public String translate(String definition) {
+    return definition
+        .replace("BIGINT GENERATED BY DEFAULT AS IDENTITY", "INTEGER")
+        .replace("BYTEA", "BLOB");
+  }
+
+  @Override
+  public Set<String> tables(Sql sql) throws SQLException {
+    return Set.copyOf(sql.strings("SELECT name FROM sqlite_schema"));
+  }
+
+  @Override
+  public void beginMigration(Sql sql) {
+    // A transaction that writes already locks the whole file, and has no time limit.
+  }
+
+  @Override
+  public void lockTable(Sql sql, String table) {
+    // A transaction that writes already locks the whole file.
+  }
+
+  @Override
+  public void copyRights(Sql sql, String from, Collection<String> to) {
+    // SQLite has no rights but the file's.
+  }
+
+  @Override
+  public Set<Long> locked(Sql sql, Collection<Long> hosts) throws IOException {
+    return LockFile.locked(lockFile(), hosts);
+  }
+
+  @Override
+  public Link link(Database database, Identity self) throws IOException {
+    database.run(this::useWriteAheadLog);
+    return new SqliteLink(database, lockFile(), self.hostId());
+  }
+
+  @Override
+  public Timeouts timeouts() {
+    return timeouts;
   }
 
   @Override
@@ -125,9 +175,17 @@ final class Sqlite implements Backend {
   }
 
   @Override
+  public boolean isReadOnly(SQLException failure) {
+    return code(failure) == SQLiteErrorCode.SQLITE_READONLY;
+  }
+
+  @Override
   public String diagnose(SQLException failure) {
-    if (Codec.CORRUPT.equals(failure.getSQLState())) {
+    if (Row.CORRUPT.equals(failure.getSQLState())) {
       return "is corrupt: " + failure.getMessage();
+    }
+    if (failure instanceof SQLTimeoutException) {
+      return "is not answering: " + failure.getMessage();
     }
     return switch (code(failure)) {
       case SQLITE_BUSY, SQLITE_LOCKED -> "is locked by another program. Close that, and try again";
@@ -138,6 +196,21 @@ final class Sqlite implements Backend {
           "cannot be opened. It must exist, and this user must be able to write it and its directory";
       default -> "failed: " + failure.getMessage();
     };
+  }
+
+  private Connection connect() throws SQLException {
+    SQLiteConfig config = new SQLiteConfig();
+    config.resetOpenMode(SQLiteOpenMode.CREATE);
+    config.setBusyTimeout((int) timeouts.request().toMillis());
+    config.enforceForeignKeys(true);
+    config.setGetGeneratedKeys(false);
+    // Pass the path as a URI, so that a question mark in it is not taken for the start of options.
+    return config.createConnection("jdbc:sqlite:" + file.toUri().toASCIIString());
+  }
+
+  /** Lies beside the real file, so that hosts that come through different links share it. */
+  private Path lockFile() throws IOException {
+    return Path.of(file.toRealPath() + "-lock");
   }
 
   /**
@@ -152,7 +225,7 @@ final class Sqlite implements Backend {
         return true;
       } catch (SQLException e) {
         if (code(e) != SQLiteErrorCode.SQLITE_BUSY
-            || System.nanoTime() - start > timeout.toNanos()) {
+            || System.nanoTime() - start > timeouts.request().toNanos()) {
           throw e;
         }
         sleepUninterruptibly(Duration.ofMillis(10));

@@ -7,10 +7,12 @@ import dev.simmer.host.Host;
 import dev.simmer.host.Session;
 import dev.simmer.host.inbox.Event;
 import dev.simmer.host.inbox.StoreException;
+import dev.simmer.store.contract.Samples;
 import dev.simmer.terminal.TerminalPlugin;
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Random;
 
@@ -26,11 +28,16 @@ final class Agent {
     this.host = host;
   }
 
-  public static void main(String[] storeAndLogs) throws Exception {
+  public static void main(String[] arguments) throws Exception {
     say("starting");
+    Timeouts standard = Timeouts.STANDARD;
+    Duration silence = Duration.parse(arguments[2]);
     try (JdbcStore store =
-            JdbcStore.builder(storeAndLogs[0]).logDirectory(Path.of(storeAndLogs[1])).open();
-        Host host = withPlugins().store(store).build()) {
+            JdbcStore.builder(arguments[0])
+                .logDirectory(Path.of(arguments[1]))
+                .timeouts(new Timeouts(standard.request(), standard.outageGrace(), Duration.ofSeconds(2), silence, Place.HEARTBEAT))
+                .open();
+        Host host = Host.builder().plugin(new TerminalPlugin()).plugin(new RemoteBuilds()).store(store).build()) {
       Agent agent = new Agent(host);
       BufferedReader commands = new BufferedReader(new InputStreamReader(System.in, UTF_8));
       for (String line = commands.readLine(); line != null; line = commands.readLine()) {
@@ -43,17 +50,8 @@ final class Agent {
     }
   }
 
-  /** This program also runs on release 0.1.0, which has no checkpoints. */
-  private static Host.Builder withPlugins() {
-    Host.Builder host = Host.builder().plugin(new TerminalPlugin());
-    return Host.version().equals("0.1.0") ? host : host.plugin(new RemoteBuilds());
-  }
-
   private String obey(String[] command) throws InterruptedException {
     switch (command[0]) {
-      case "version" -> {
-        return Host.version();
-      }
       case "open" -> open();
       case "release" -> session.release();
       case "settle" -> session.awaitNothingOwed();
@@ -66,7 +64,7 @@ final class Agent {
   }
 
   private void open() {
-    session = host.newSession().id(Samples.SESSION).open();
+    session = host.newSession().id(Samples.SESSION).onDisplaced(rival -> say("displaced " + rival)).open();
     session.onWake(
         batch -> {
           for (Event event : batch.events()) {

@@ -1,7 +1,6 @@
 package dev.simmer.store;
 
-import static dev.simmer.store.Samples.HANG_GUARD;
-import static dev.simmer.store.Samples.await;
+import static dev.simmer.store.contract.Samples.await;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -9,12 +8,15 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
 
 /** Drives an {@link Agent} in a process of its own. Closing kills it with SIGKILL. */
 final class AgentProcess implements AutoCloseable {
+  private static final Duration HANG_GUARD = Duration.ofMinutes(2);
+
   private final Process process;
   private final Path errors;
   private final Thread reader;
@@ -23,14 +25,14 @@ final class AgentProcess implements AutoCloseable {
 
   /** Starts one that works in {@code directory}, and keeps its logs under it. */
   AgentProcess(String store, Path directory) throws IOException {
-    this(store, directory, System.getProperty("java.class.path"));
+    this(store, directory, Timeouts.STANDARD);
   }
 
-  AgentProcess(String store, Path directory, String classPath) throws IOException {
+  AgentProcess(String store, Path directory, Timeouts timeouts) throws IOException {
     errors = Files.createDirectories(directory).resolve("errors");
     process =
         new ProcessBuilder(
-                Programs.java(directory, classPath, Agent.class, store, directory + "/logs"))
+                Programs.java(directory, Agent.class, store, directory + "/logs", timeouts.silence().toString()))
             .directory(directory.toFile())
             .redirectError(errors.toFile())
             .start();
@@ -50,6 +52,10 @@ final class AgentProcess implements AutoCloseable {
 
   ProcessHandle handle() {
     return process.toHandle();
+  }
+
+  void signal(String name) throws IOException {
+    Programs.run(errors.getParent(), List.of("sh", "-c", "kill -" + name + " " + process.pid()));
   }
 
   void send(String command) throws IOException {

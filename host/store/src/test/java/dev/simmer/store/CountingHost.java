@@ -4,6 +4,7 @@ import dev.simmer.host.Call;
 import dev.simmer.host.Host;
 import dev.simmer.host.Session;
 import dev.simmer.host.config.Configuration;
+import dev.simmer.store.contract.Samples;
 import dev.simmer.terminal.TerminalPlugin;
 import java.nio.file.Path;
 import java.util.Map;

@@ -1,9 +1,10 @@
 package dev.simmer.store;
 
-import static dev.simmer.store.Samples.await;
+import static dev.simmer.store.contract.Samples.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
+import dev.simmer.store.contract.Samples;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -55,7 +56,7 @@ class KilledHostTest {
       assertThat(announced.keySet()).containsAll(noticed);
       assertThat(Set.copyOf(announced.values())).containsExactlyInAnyOrder("exited", "lost");
       assertThat(childrenSeen).isPositive();
-      assertThat(place.open().pending(Samples.SESSION)).isEmpty();
+      assertThat(place.open().pending(Samples.SESSION, 1)).isEmpty();
       await().untilAsserted(() -> assertThat(survivors(List.of(), home)).isEmpty());
     }
   }

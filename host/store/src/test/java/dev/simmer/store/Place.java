@@ -1,5 +1,7 @@
 package dev.simmer.store;
 
+import dev.simmer.host.inbox.InboxStore;
+import dev.simmer.store.contract.Samples;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -7,16 +9,21 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 
 /** Somewhere for one test's store to be: a file, or a schema. Closes the stores opened in it. */
 final class Place implements AutoCloseable {
+  static final Duration HEARTBEAT = Duration.ofMillis(100);
+
   /** These tests break no connection, so a host needs no time to reconnect. */
-  private static final Timeouts PATIENT =
-      new Timeouts(Duration.ofSeconds(60), Duration.ofSeconds(60), Duration.ZERO);
+  private static final Timeouts PATIENT = withSilence(Duration.ofMinutes(5));
+
+  static final Consumer<String> IGNORED = rival -> {};
 
   final String url;
   final String schema;
@@ -27,6 +34,14 @@ final class Place implements AutoCloseable {
     this.url = url;
     this.schema = schema;
     logs = directory.resolve("logs");
+  }
+
+  static Timeouts withSilence(Duration silence) {
+    return new Timeouts(Duration.ofSeconds(60), Duration.ofSeconds(60), Duration.ZERO, silence, HEARTBEAT);
+  }
+
+  static List<String> pendingIds(InboxStore store) {
+    return store.pending(Samples.SESSION, 100).stream().map(each -> each.event().id()).toList();
   }
 
   static Place sqlite(Path directory) {
@@ -79,9 +94,30 @@ final class Place implements AutoCloseable {
   }
 
   List<String> strings(String query) throws SQLException {
-    try (Sql sql = new Sql(connect())) {
-      return sql.strings(query);
+    try (Connection connection = connect()) {
+      return new Sql(connection, Escapes.UNICODE, statement -> {}).strings(query);
     }
+  }
+
+  /** Adds copies of the first job's row, each in a session of its own. */
+  void copyJob(int copies) throws SQLException {
+    List<String> columns = new ArrayList<>(columns("simmer_jobs"));
+    columns.removeAll(List.of("seq", "session_id"));
+    execute(
+        """
+        WITH RECURSIVE copy (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM copy WHERE n < %d)
+        INSERT INTO simmer_jobs (session_id, %2$s)
+        SELECT 'copy ' || n, %2$s FROM copy, (SELECT * FROM simmer_jobs ORDER BY seq LIMIT 1) job
+        """
+            .formatted(copies, String.join(", ", columns)));
+  }
+
+  List<String> columns(String table) throws SQLException {
+    return strings(
+        (schema.isEmpty()
+                ? "SELECT name FROM pragma_table_info('%s')"
+                : "SELECT attname FROM pg_attribute WHERE attrelid = '%s'::regclass AND attnum > 0")
+            .formatted(table));
   }
 
   @Override

@@ -1,19 +1,31 @@
 package dev.simmer.store;
 
+import static dev.simmer.store.Place.IGNORED;
+import static dev.simmer.store.Place.pendingIds;
 import static dev.simmer.store.Refusals.SECRET;
 import static dev.simmer.store.Refusals.assertRefused;
-import static dev.simmer.store.Samples.SESSION;
-import static dev.simmer.store.Samples.await;
-import static dev.simmer.store.Samples.event;
-import static dev.simmer.store.Samples.exited;
-import static dev.simmer.store.Samples.running;
+import static dev.simmer.store.contract.Samples.SESSION;
+import static dev.simmer.store.contract.Samples.await;
+import static dev.simmer.store.contract.Samples.event;
+import static dev.simmer.store.contract.Samples.exited;
+import static dev.simmer.store.contract.Samples.ref;
+import static dev.simmer.store.contract.Samples.running;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.simmer.host.inbox.InboxStore;
+import dev.simmer.host.inbox.Event;
+import dev.simmer.host.inbox.InboxStore.Hold;
 import dev.simmer.host.inbox.StoreException;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -51,6 +63,7 @@ class PostgresFaultsTest {
     assertRefused(() -> open(server.url("admin", SECRET + "-wrong")), "refused the login", "admin");
     assertRefused(() -> open(place.url.replace("/postgres?", "/nowhere?")), "does not exist");
     assertRefused(() -> open(server.url() + "&currentSchema=nowhere"), "does not exist");
+    assertRefused(() -> open(server.url() + "&currentSchema=nowhere," + place.schema), "nowhere");
   }
 
   @Test
@@ -65,17 +78,50 @@ class PostgresFaultsTest {
   }
 
   @Test
+  void aReadOnlyOrAbsentServerIsSparedAndUsedAgainAfterwards() throws Exception {
+    JdbcStore store = open(roleUrl() + "&socketFactory=" + CountingSockets.class.getName());
+
+    place.execute("ALTER ROLE " + role + " SET default_transaction_read_only = on");
+    terminate("usename");
+    assertThat(connectionsMadeWhileFailing(store)).isLessThan(20);
+    assertRefused(() -> store.write(running("bash_1"), null), "is read-only");
+
+    place.execute("ALTER ROLE " + role + " RESET default_transaction_read_only");
+    server.crash();
+    assertThat(connectionsMadeWhileFailing(store)).isLessThan(20);
+
+    server.start();
+    await().ignoreException(StoreException.class).until(() -> store.write(running("bash_1"), null));
+  }
+
+  @Test
   void aLockedTableIsNamedAndWorksAgainAfterwards() throws SQLException {
-    Timeouts hasty = new Timeouts(Duration.ofSeconds(2), NEVER, NEVER);
-    JdbcStore store = place.open(place.url + "&socketTimeout=60", it -> it.timeouts(hasty));
-    try (Sql other = new Sql(place.connect())) {
-      other.execute("BEGIN");
-      other.execute("LOCK simmer_events");
-      assertRefused(() -> store.append(event("e", "bash_1")), "is locked");
+    JdbcStore store = place.open(place.url + "&socketTimeout=60", it -> it.timeouts(hasty()));
+    try (Connection other = place.connect();
+        Statement statement = other.createStatement()) {
+      statement.execute("BEGIN; LOCK simmer_events");
+      assertRefused(() -> store.write(running("bash_1"), event("e", "bash_1")), "is locked");
     }
 
-    store.append(event("e", "bash_1"));
-    assertThat(store.pending(SESSION)).hasSize(1);
+    store.write(running("bash_1"), event("e", "bash_1"));
+    assertThat(pendingIds(store)).containsExactly("e");
+  }
+
+  @Test
+  void aHostThatFreezesInATransactionDoesNotKeepItsLocks() throws Exception {
+    JdbcStore frozen = place.open(it -> it.timeouts(hasty()));
+    Freezer freezer = new Freezer();
+    Event slow = Event.of("e", SESSION, "bash_1", "t", "", Map.of("value", freezer));
+    CompletableFuture<Boolean> write =
+        CompletableFuture.supplyAsync(() -> frozen.write(running("bash_1"), slow));
+    freezer.frozen.await();
+
+    Hold hold = place.open().hold(SESSION, IGNORED);
+
+    assertThat(hold.epoch()).isPositive();
+    freezer.thawed.countDown();
+    assertThat(write.join()).as("the write is made again once the host goes on").isTrue();
+    assertThat(pendingIds(frozen)).containsExactly("e");
   }
 
   @Test
@@ -90,89 +136,137 @@ class PostgresFaultsTest {
   @Test
   void aRestartKeepsHoldsAndJobsEvenOfAHostThatIsSlowToReturn() throws Exception {
     JdbcStore holder = place.open();
-    Listener listener = new Listener();
-    holder.hold(SESSION, listener);
+    AtomicInteger recoveries = recoveriesOf(holder);
+    List<String> rivals = new CopyOnWriteArrayList<>();
+    holder.hold(SESSION, rivals::add);
     JdbcStore slow = openAsRole();
-    slow.hold("its own", new Listener());
-    slow.recordHandOff(running("bash_1"));
+    slow.hold("its own", IGNORED);
+    slow.write(running("bash_1"), null);
     place.execute("ALTER ROLE " + role + " NOLOGIN");
 
     server.crash();
-    assertRefused(() -> holder.pending(SESSION), "is unreachable");
+    assertRefused(() -> holder.pending(SESSION, 1), "is unreachable");
     server.start();
 
-    listener.awaitChange();
+    await().until(() -> recoveries.get() > 0);
     JdbcStore newcomer = place.open();
-    assertThat(holder.orphans(SESSION)).isEmpty();
-    assertThat(newcomer.orphans(SESSION)).isEmpty();
-    assertRefused(() -> newcomer.hold("its own", new Listener()), "is held");
+    assertThat(isVacant(holder)).isFalse();
+    assertThat(isVacant(newcomer)).isFalse();
+    assertRefused(() -> newcomer.hold("its own", IGNORED), "is held");
 
     // The hosts get no time to reconnect here, so the holder keeps the session only if it has
     // really taken its lock again.
     JdbcStore impatient = open(Duration.ZERO, Duration.ZERO);
-    assertRefused(() -> impatient.hold(SESSION, new Listener()), "is held");
-    assertThat(impatient.orphans(SESSION)).containsExactly(running("bash_1"));
+    assertRefused(() -> impatient.hold(SESSION, IGNORED), "is held");
+    assertThat(isVacant(impatient)).isTrue();
 
     place.execute("ALTER ROLE " + role + " LOGIN");
-    slow.recordEnding(exited(running("bash_1")), event("e", "bash_1"));
-    listener.awaitChange();
-    assertThat(holder.pending(SESSION)).containsExactly(event("e", "bash_1"));
-    assertThat(listener.displacements).hasValue(0);
+    await().until(() -> !isVacant(impatient));
+    assertThat(rivals).isEmpty();
   }
 
   @Test
   void anOutageWithNoRestartGivesTheSameGrace() throws SQLException {
     JdbcStore holder = place.open(place.url + "&ApplicationName=" + role, it -> it);
-    Listener listener = new Listener();
-    holder.hold(SESSION, listener);
-    openAsRole().recordHandOff(running("bash_1"));
+    AtomicInteger recoveries = recoveriesOf(holder);
+    openAsRole().write(running("bash_1"), null);
 
-    terminate("application_name");
-    listener.awaitChange();
     cutOffRole();
+    terminate("application_name");
 
-    assertThat(holder.orphans(SESSION)).isEmpty();
+    await().until(() -> recoveries.get() > 0);
+    assertThat(isVacant(holder)).isFalse();
   }
 
   @Test
-  void aHostSeenAMomentAgoKeepsItsJobsThroughABlip() throws SQLException {
-    JdbcStore lenient = open(NEVER, NEVER);
-    JdbcStore strict = open(NEVER, Duration.ofMillis(200));
-    openAsRole().recordHandOff(running("bash_1"));
-    assertThat(lenient.orphans(SESSION)).isEmpty();
-    assertThat(strict.orphans(SESSION)).isEmpty();
+  void aHostThatLosesItsLockKeepsItsJobsThroughABlip() throws SQLException {
+    openAsRole().write(running("bash_1"), null);
 
     cutOffRole();
 
-    await().until(() -> !strict.orphans(SESSION).isEmpty());
-    assertThat(lenient.orphans(SESSION)).isEmpty();
+    JdbcStore strict = open(NEVER, Duration.ofMillis(200));
+    await().until(() -> isVacant(strict));
+    assertThat(isVacant(open(NEVER, NEVER))).isFalse();
   }
 
   @Test
   void aHostThatWasCutOffLearnsWhatItLostAndMissed() throws SQLException {
-    JdbcStore other = place.open();
+    JdbcStore other = place.open(it -> it.hostName("the other"));
     JdbcStore absent = openAsRole();
-    Listener taken = new Listener();
-    Listener kept = new Listener();
-    InboxStore.Hold lapsed = absent.hold("taken", taken);
-    InboxStore.Hold released = absent.hold("released", new Listener());
-    absent.hold(SESSION, kept);
+    List<String> rivals = new CopyOnWriteArrayList<>();
+    AtomicInteger changes = new AtomicInteger();
+    Hold lapsed = absent.hold("taken", rivals::add);
+    Hold released = absent.hold("released", IGNORED);
+    absent.hold(SESSION, rivals::add);
 
     cutOffRole();
+    var unused = absent.watch(SESSION, changes::incrementAndGet);
     released.close();
-    other.hold("taken", new Listener());
-    other.append(event("e", "bash_1"));
+    other.hold("taken", IGNORED);
+    other.write(exited(running("bash_1")), event("e", "bash_1"));
     place.execute("ALTER ROLE " + role + " LOGIN");
 
-    kept.awaitChange();
-    assertThat(absent.pending(SESSION)).hasSize(1);
-    await().until(() -> taken.displacements.get() == 1);
-    assertThat(kept.displacements).hasValue(0);
+    await().until(() -> changes.get() > 0 && !rivals.isEmpty());
+    assertThat(pendingIds(absent)).containsExactly("e");
+    assertThat(rivals).containsExactly("the other");
     lapsed.close();
-    assertRefused(() -> absent.hold("taken", new Listener()), "is held");
+    assertRefused(() -> absent.hold("taken", IGNORED), "is held");
     await()
         .ignoreException(StoreException.class)
-        .untilAsserted(() -> other.hold("released", new Listener()));
+        .untilAsserted(() -> other.hold("released", IGNORED));
+  }
+
+  @Test
+  void afterAFailoverThatLosesWritesHoldsAreTakenAgainAndNoIdOrEpochIsReused() throws Exception {
+    JdbcStore holder = place.open(it -> it.hostName("the holder"));
+    holder.reserveJobNumbers("known", 1, 64);
+    Path standby = server.copy();
+    List<String> rivals = new CopyOnWriteArrayList<>();
+    AtomicInteger recoveries = recoveriesOf(holder);
+    Hold kept = holder.hold(SESSION, rivals::add);
+    Hold released = holder.hold("released", IGNORED);
+    released.close();
+    holder.reserveJobNumbers(SESSION, 1, 64);
+    holder.reserveJobNumbers("known", 1, 64);
+
+    server.failOverTo(standby);
+
+    await().until(() -> recoveries.get() > 0);
+    JdbcStore newcomer = place.open();
+    assertRefused(() -> newcomer.hold(SESSION, IGNORED), "held by the holder");
+    kept.append(event("e", "bash_1"));
+    assertThat(pendingIds(newcomer)).containsExactly("e");
+    assertThat(rivals).isEmpty();
+    assertThat(newcomer.reserveJobNumbers(SESSION, 1, 1)).isGreaterThan(64);
+    assertThat(newcomer.reserveJobNumbers("known", 1, 1)).isGreaterThan(128);
+    assertThat(newcomer.hold("released", IGNORED).epoch()).isGreaterThan(released.epoch());
+  }
+
+  /** Writes 200 times in two seconds, as the retries of 20 hand-offs would. */
+  private static int connectionsMadeWhileFailing(JdbcStore store) throws InterruptedException {
+    int before = CountingSockets.MADE.get();
+    long start = System.nanoTime();
+    for (int i = 0; i < 200; i++) {
+      assertRefused(() -> store.write(running("bash_1"), null), "The store");
+      Thread.sleep(10);
+    }
+    // On a busy machine the loop takes longer, and one try a second is allowed for that.
+    long seconds = Duration.ofNanos(System.nanoTime() - start).toSeconds();
+    return CountingSockets.MADE.get() - before - (int) seconds;
+  }
+
+  private static Timeouts hasty() {
+    return new Timeouts(Duration.ofSeconds(2), NEVER, NEVER, NEVER, Place.HEARTBEAT);
+  }
+
+  private static boolean isVacant(JdbcStore observer) {
+    return observer.job(ref("bash_1")).orElseThrow().claim().vacant();
+  }
+
+  private static AtomicInteger recoveriesOf(JdbcStore store) {
+    AtomicInteger count = new AtomicInteger();
+    var unused = store.watchRecovery(count::incrementAndGet);
+    return count;
   }
 
   private JdbcStore open(String url) {
@@ -180,11 +274,16 @@ class PostgresFaultsTest {
   }
 
   private JdbcStore open(Duration outageGrace, Duration blipGrace) {
-    return place.open(it -> it.timeouts(new Timeouts(Samples.HANG_GUARD, outageGrace, blipGrace)));
+    return place.open(
+        it -> it.timeouts(new Timeouts(Duration.ofMinutes(1), outageGrace, blipGrace, NEVER, Place.HEARTBEAT)));
+  }
+
+  private String roleUrl() {
+    return server.url(role, SECRET + "%20%26%2B") + "&currentSchema=" + place.schema;
   }
 
   private JdbcStore openAsRole() {
-    return open(server.url(role, SECRET + "%20%26%2B") + "&currentSchema=" + place.schema);
+    return open(roleUrl());
   }
 
   private void cutOffRole() throws SQLException {
@@ -197,5 +296,17 @@ class PostgresFaultsTest {
     place.execute(
         "SELECT pg_terminate_backend(pid, 60000) FROM pg_stat_activity WHERE %s = '%s'"
             .formatted(column, role));
+  }
+
+  /** A value that holds up the thread that writes it as JSON, which is in a transaction then. */
+  static final class Freezer {
+    final CountDownLatch frozen = new CountDownLatch(1);
+    final CountDownLatch thawed = new CountDownLatch(1);
+
+    public int getValue() throws InterruptedException {
+      frozen.countDown();
+      thawed.await();
+      return 1;
+    }
   }
 }

@@ -9,8 +9,6 @@ import com.google.common.io.RecursiveDeleteOption;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -31,10 +29,9 @@ final class PostgresServer {
   private boolean running;
 
   private PostgresServer(Path programs) throws IOException {
-    this.programs = programs;
-    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      port = free.getLocalPort();
-    }
+    // The PATH may have links to only some of the programs.
+    this.programs = programs.resolve("postgres").toRealPath().getParent();
+    port = Programs.freePort();
     Path passwordFile = Files.writeString(home.resolve("password"), PASSWORD);
     if (Programs.AS_ROOT) {
       Programs.run(home, List.of("chown", "-R", "postgres", home.toString()));
@@ -77,6 +74,27 @@ final class PostgresServer {
     }
   }
 
+  /** Copies the server's data as it is now, like a standby that gets nothing after this. */
+  Path copy() throws IOException {
+    Path copy = home.resolve("standby");
+    String source = "postgresql://admin:%s@127.0.0.1:%d".formatted(PASSWORD, port);
+    runOn(copy, "pg_basebackup", "--no-sync", "--checkpoint=fast", "-d", source);
+    return copy;
+  }
+
+  /** Crashes the server, and promotes a copy in its place. */
+  void failOverTo(Path copy) throws IOException {
+    crash();
+    MoreFiles.deleteRecursively(home.resolve("data"), RecursiveDeleteOption.ALLOW_INSECURE);
+    Files.createFile(Files.move(copy, home.resolve("data")).resolve("standby.signal"));
+    start();
+    run("pg_ctl", "promote", "-w", "-t", "120");
+  }
+
+  int port() {
+    return port;
+  }
+
   private void remove() {
     try {
       crash();
@@ -87,12 +105,16 @@ final class PostgresServer {
   }
 
   private void run(String program, String... arguments) throws IOException {
+    runOn(home.resolve("data"), program, arguments);
+  }
+
+  private void runOn(Path data, String program, String... arguments) throws IOException {
     List<String> command = new ArrayList<>();
     if (Programs.AS_ROOT) {
       // PostgreSQL refuses to run as root.
       command.addAll(List.of("runuser", "-u", "postgres", "--"));
     }
-    command.addAll(List.of(programs.resolve(program).toString(), "-D", home + "/data"));
+    command.addAll(List.of(programs.resolve(program).toString(), "-D", data.toString()));
     command.addAll(List.of(arguments));
     Programs.run(home, command);
   }

@@ -3,6 +3,8 @@ package dev.simmer.store;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,7 +19,7 @@ final class Programs {
    * Returns the command for a JVM with this one's options, whose temporary files go to {@code
    * scratch}.
    */
-  static List<String> java(Path scratch, String classPath, Class<?> main, String... arguments) {
+  static List<String> java(Path scratch, Class<?> main, String... arguments) {
     List<String> command =
         new ArrayList<>(
             List.of(
@@ -28,10 +30,16 @@ final class Programs {
                 "--enable-native-access=ALL-UNNAMED",
                 "-Djava.io.tmpdir=" + scratch,
                 "-cp",
-                classPath,
+                System.getProperty("java.class.path"),
                 main.getName()));
     command.addAll(List.of(arguments));
     return command;
+  }
+
+  static int freePort() throws IOException {
+    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      return free.getLocalPort();
+    }
   }
 
   /** Runs a command that must succeed, and returns all that it printed. */

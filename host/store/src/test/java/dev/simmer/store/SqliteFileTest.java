@@ -1,15 +1,19 @@
 package dev.simmer.store;
 
 import static dev.simmer.store.Refusals.assertRefused;
-import static dev.simmer.store.Samples.SESSION;
-import static dev.simmer.store.Samples.event;
+import static dev.simmer.store.contract.Samples.SESSION;
+import static dev.simmer.store.contract.Samples.event;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.simmer.host.inbox.StoreException;
+import dev.simmer.store.contract.Samples;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.sql.Connection;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -20,10 +24,11 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.sqlite.SQLiteDataSource;
 
 class SqliteFileTest {
   private static final Timeouts HASTY =
-      new Timeouts(Duration.ofSeconds(1), Duration.ZERO, Duration.ZERO);
+      new Timeouts(Duration.ofSeconds(1), Duration.ZERO, Duration.ZERO, Duration.ofMinutes(5), Place.HEARTBEAT);
 
   @TempDir Path directory;
   @TempDir Path scratch;
@@ -67,11 +72,11 @@ class SqliteFileTest {
 
   @Test
   void aHoldOutlastsOtherStoresOfThisProcessAndIsSeenThroughALink() throws IOException {
-    place.open(options -> options.hostName("the test")).hold(SESSION, new Listener());
+    place.open(options -> options.hostName("the test")).hold(SESSION, Place.IGNORED);
     Path link = Files.createSymbolicLink(directory.resolve("link.db"), file);
     try (JdbcStore other = JdbcStore.open(link.toString())) {
       Thread.currentThread().interrupt();
-      assertRefused(() -> other.hold(SESSION, new Listener()), "is held by the test");
+      assertRefused(() -> other.hold(SESSION, Place.IGNORED), "is held by the test");
     } finally {
       assertThat(Thread.interrupted()).isTrue();
     }
@@ -82,14 +87,15 @@ class SqliteFileTest {
   @Test
   void aLockedStoreIsNamedAndWorksAgainAfterwards() throws Exception {
     JdbcStore store = place.open(options -> options.timeouts(HASTY));
-    try (Sql other = new Sql(place.connect())) {
+    try (Connection connection = place.connect();
+        Statement other = connection.createStatement()) {
       other.execute("BEGIN EXCLUSIVE");
-      assertRefused(() -> store.append(event("e", "bash_1")), file.toString(), "is locked");
+      assertRefused(() -> store.write(Samples.running("bash_1"), event("e", "bash_1")), file.toString(), "is locked");
       assertRefused(() -> place.open(options -> options.timeouts(HASTY)), "is locked");
     }
 
-    store.append(event("e", "bash_1"));
-    assertThat(store.pending(SESSION)).hasSize(1);
+    store.write(Samples.running("bash_1"), event("e", "bash_1"));
+    assertThat(store.pending(SESSION, 10)).hasSize(1);
   }
 
   @Test
@@ -121,7 +127,7 @@ class SqliteFileTest {
   @Test
   void aDamagedOrShortenedFileIsRefusedUntouched() throws IOException {
     try (JdbcStore store = place.open()) {
-      store.append(event("e", "bash_1"));
+      store.write(Samples.running("bash_1"), event("e", "bash_1"));
     }
     byte[] bytes = Files.readAllBytes(file);
     Files.write(file, Arrays.copyOf(bytes, bytes.length / 2));
@@ -141,8 +147,8 @@ class SqliteFileTest {
   @Test
   void aNewerFileIsRefusedUntouched() throws Exception {
     place.open().close();
-    place.execute("UPDATE simmer_store SET version = 2");
-    assertRefusedUntouched("schema version 2");
+    place.execute("UPDATE simmer_store SET version = 3");
+    assertRefusedUntouched("schema version 3");
   }
 
   @Test
@@ -151,6 +157,51 @@ class SqliteFileTest {
     Files.writeString(file, "text");
     assertRefused(() -> JdbcStore.open(file + "/store.db"), "is not a directory");
     assertRefused(() -> JdbcStore.open(file + "\0x"), "path is not valid");
+  }
+
+  @Test
+  void aKilledHostLeavesNothingInTheTemporaryDirectory() throws IOException {
+    try (AgentProcess agent = new AgentProcess(file.toString(), scratch)) {
+      assertThat(agent.ask("open")).isEqualTo("ok");
+    }
+
+    assertThat(scratch).isDirectoryNotContaining("glob:**sqlite*");
+  }
+
+  @Test
+  void aTemporaryDirectoryThatIsNoexecIsPassedOverOrNamedInOneLine() throws IOException {
+    String script = "mount -t tmpfs -o noexec none \"$0\" && exec \"$@\"";
+    List<String> command =
+        new ArrayList<>(
+            List.of("unshare", "--map-root-user", "--mount", "sh", "-c", script, scratch.toString()));
+    assumeTrue(succeeds(command), "no mount can be made");
+    command.addAll(Programs.java(scratch, Visitor.class));
+    List<String> elsewhere = Stream.concat(command.stream(), Stream.of(file.toString())).toList();
+    command.add(scratch.resolve("store.db").toString());
+
+    assertThat(Programs.run(directory, elsewhere)).isEqualTo("held\n");
+    assertThat(Programs.run(directory, command)).hasLineCount(1).contains("mounted noexec");
+  }
+
+  @Test
+  void aDataSourceLeadsToItsFile() {
+    SQLiteDataSource source = new SQLiteDataSource();
+    source.setUrl(place.url);
+    try (JdbcStore store = JdbcStore.builder(source).open()) {
+      assertThat(store.id()).isEqualTo(place.open().id());
+    }
+
+    source.setUrl("jdbc:sqlite::memory:");
+    assertRefused(() -> JdbcStore.builder(source).open(), "needs a file");
+  }
+
+  private boolean succeeds(List<String> prefix) {
+    try {
+      Programs.run(directory, Stream.concat(prefix.stream(), Stream.of("true")).toList());
+      return true;
+    } catch (IOException e) {
+      return false;
+    }
   }
 
   private void assertRefusedUntouched(String words) throws IOException {
@@ -171,7 +222,7 @@ class SqliteFileTest {
     if (Programs.AS_ROOT) {
       command.addAll(List.of("setpriv", "--bounding-set=-dac_override", "--inh-caps=-all"));
     }
-    command.addAll(Programs.java(scratch, System.getProperty("java.class.path"), Visitor.class));
+    command.addAll(Programs.java(scratch, Visitor.class));
     Stream.of(stores).map(Path::toString).forEach(command::add);
     return Programs.run(scratch, command);
   }
@@ -186,7 +237,7 @@ class SqliteFileTest {
     public static void main(String[] stores) {
       for (String path : stores) {
         try (JdbcStore store = JdbcStore.open(path)) {
-          store.hold(SESSION, new Listener());
+          store.hold(SESSION, Place.IGNORED);
           System.out.println("held");
         } catch (StoreException e) {
           System.out.println(e.getMessage());

@@ -6,8 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.google.common.base.Splitter;
-import dev.simmer.host.inbox.JobRecord;
+import dev.simmer.host.JobView;
+import dev.simmer.host.Jobs;
 import dev.simmer.sdk.JobStatus;
+import dev.simmer.store.contract.Samples;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
@@ -61,13 +63,13 @@ class SurvivalSoakTest {
       JdbcStore store = place.open();
       int gaps = 0;
       for (Counter counter : noticed) {
-        JobRecord job = store.job(Samples.SESSION, counter.id()).orElseThrow();
+        JobView job = Jobs.of(store).get(Samples.ref(counter.id())).orElseThrow();
         assertThat(job.status())
-            .as("%s: %s", counter, job.endingText())
+            .as("%s: %s", counter, job.output())
             .isEqualTo(JobStatus.EXITED);
         assertThat(job.exitCode()).as("%s", counter).hasValue(counter.exitCode());
         assertThat(endings).containsKey(counter.id());
-        gaps += statedGaps(counter, job.readOutput(10_000_000));
+        gaps += statedGaps(counter, job.output(10_000_000));
       }
       assertThat(leftRunning).isPositive();
       // A command whose host died before it was on record is killed when its time is up.
@@ -83,7 +85,6 @@ class SurvivalSoakTest {
         new ProcessBuilder(
             Programs.java(
                 directory,
-                System.getProperty("java.class.path"),
                 CountingHost.class,
                 place.url,
                 place.logs.toString(),

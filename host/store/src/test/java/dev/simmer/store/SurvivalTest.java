@@ -5,13 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.simmer.host.Host;
+import dev.simmer.host.JobView;
+import dev.simmer.host.Jobs;
 import dev.simmer.host.Session;
 import dev.simmer.host.config.Configuration;
 import dev.simmer.host.inbox.Event;
-import dev.simmer.host.inbox.JobRecord;
 import dev.simmer.sdk.JobStatus;
 import dev.simmer.sdk.ToolPlugin;
 import dev.simmer.sdk.ToolResult;
+import dev.simmer.store.contract.Samples;
 import dev.simmer.terminal.TerminalPlugin;
 import dev.simmer.terminal.internal.linux.ProcFs;
 import java.io.IOException;
@@ -82,9 +84,9 @@ class SurvivalTest {
     open();
     call("bash_input", Map.of("bash_id", id, "input", "yes"));
 
-    JobRecord ended = awaitEnding(id);
+    JobView ended = awaitEnding(id);
     assertThat(ended.exitCode()).hasValue(3);
-    assertThat(ended.readOutput(1000).lines().filter(line -> !line.equals("yes")))
+    assertThat(ended.output(1000).lines().filter(line -> !line.equals("yes")))
         .containsExactly("one", "two", "got yes");
   }
 
@@ -127,7 +129,7 @@ class SurvivalTest {
     open();
     awaitOutput(id, "600000");
 
-    String[] noteAndRest = record(id).readOutput(10_000_000).split("\n", 2);
+    String[] noteAndRest = stored(id).output(10_000_000).split("\n", 2);
     assertThat(noteAndRest[0]).matches("\\[Missing here: \\d+ bytes .*");
     long lineBreak = tool.equals("bash") ? 2 : 1;
     int first = Integer.parseInt(noteAndRest[1].lines().findFirst().orElseThrow());
@@ -140,7 +142,7 @@ class SurvivalTest {
   void whatItPrintsAloneIsOnlyInItsKeepersMemory() throws Exception {
     open();
     String id = start("bash", GATE + "echo alone-$((6 * 7)); read");
-    Path descriptors = Path.of("/proc", record(id).checkpoint().get("saved.keeper"), "fd");
+    Path descriptors = Path.of("/proc", checkpoint(id).get("keeper"), "fd");
     leave();
     Files.createFile(directory.resolve("gate"));
 
@@ -205,7 +207,7 @@ class SurvivalTest {
     open();
     call("bash_input", Map.of("bash_id", id, "input", "a", "keys", List.of("ctrl+d")));
 
-    assertThat(awaitEnding(id).readOutput(100).lines()).containsExactly("a", "b");
+    assertThat(awaitEnding(id).output(100).lines()).containsExactly("a", "b");
   }
 
   @Test
@@ -220,14 +222,14 @@ class SurvivalTest {
     open();
     Files.createFile(directory.resolve("gate"));
 
-    assertThat(awaitEnding("process_1").readOutput(1000)).contains("input still queued");
+    assertThat(awaitEnding("process_1").output(1000)).contains("input still queued");
   }
 
   @Test
   void theSameCommandIsStillRecognized() throws Exception {
     open();
     String id = start("bash", "echo up; read # " + SECRET);
-    assertThat(record(id).checkpoint().toString()).contains("keeper").doesNotContain(SECRET);
+    assertThat(checkpoint(id).toString()).contains("keeper").doesNotContain(SECRET);
     leave();
 
     open();
@@ -304,7 +306,7 @@ class SurvivalTest {
     open();
 
     assertThat(awaitEnding(id).status()).isEqualTo(JobStatus.LOST);
-    assertThat(record(id).endingText()).contains("terminal.surviveSeconds");
+    assertThat(stored(id).output()).contains("terminal.surviveSeconds");
   }
 
   @Test
@@ -316,7 +318,7 @@ class SurvivalTest {
 
     leave();
 
-    assertThat(record(id).status()).isEqualTo(JobStatus.KILLED);
+    assertThat(stored(id).status()).isEqualTo(JobStatus.KILLED);
     awaitGone(processes);
   }
 
@@ -332,12 +334,12 @@ class SurvivalTest {
     // It leads a session, as the leader does, and would pass on anything that is sent to it.
     Process stranger = new ProcessBuilder("setsid", "sh", "-c", "cat; echo unharmed").start();
     try {
-      String saved = "\"saved." + role + "\":\"";
-      String before = saved + record(id).checkpoint().get("saved." + role);
+      String saved = "\"" + role + "\":\"";
+      String before = saved + checkpoint(id).get(role);
       place.execute(
-          "UPDATE simmer_jobs SET body = replace(body, '%s', '%s')"
+          "UPDATE simmer_jobs SET checkpoint = replace(checkpoint, '%s', '%s')"
               .formatted(before, saved + stranger.pid()));
-      assertThat(record(id).checkpoint()).containsEntry("saved." + role, "" + stranger.pid());
+      assertThat(checkpoint(id)).containsEntry(role, "" + stranger.pid());
 
       open();
       if (role.equals("leader")) {
@@ -378,7 +380,7 @@ class SurvivalTest {
     call("bash_input", Map.of("bash_id", id, "input", "hello"));
 
     assertThat(awaitEnding(id).exitCode()).hasValue(5);
-    assertThat(record(id).readOutput(100)).contains("hello from 2");
+    assertThat(stored(id).output(100)).contains("hello from 2");
   }
 
   private void open() {
@@ -417,16 +419,20 @@ class SurvivalTest {
         : (String) call(tool, Map.of("action", "start", "command", command)).details().get("id");
   }
 
-  private JobRecord record(String id) {
-    return store.job(Samples.SESSION, id).orElseThrow();
+  private JobView stored(String id) {
+    return Jobs.of(store).get(Samples.ref(id)).orElseThrow();
   }
 
-  private JobRecord awaitEnding(String id) {
-    return eventually().until(() -> record(id), job -> job.status() != JobStatus.RUNNING);
+  private Map<String, String> checkpoint(String id) {
+    return store.job(Samples.ref(id)).orElseThrow().continuation().checkpoint();
+  }
+
+  private JobView awaitEnding(String id) {
+    return eventually().until(() -> stored(id), job -> job.status() != JobStatus.RUNNING);
   }
 
   private void awaitOutput(String id, String text) {
-    eventually().untilAsserted(() -> assertThat(record(id).readOutput(1000)).contains(text));
+    eventually().untilAsserted(() -> assertThat(stored(id).output(1000)).contains(text));
   }
 
   private void openGateAndAwait(String file) throws IOException {
@@ -438,10 +444,10 @@ class SurvivalTest {
   private List<Integer> processes(String id) throws IOException {
     Path ids = directory.resolve("ids");
     eventually().until(() -> Files.exists(ids) && Files.size(ids) > 0);
-    Map<String, String> saved = record(id).checkpoint();
+    Map<String, String> saved = checkpoint(id);
     return Stream.concat(
             Stream.of(Files.readString(ids).strip().split(" ")),
-            Stream.of("saved.leader", "saved.keeper").filter(saved::containsKey).map(saved::get))
+            Stream.of("leader", "keeper").filter(saved::containsKey).map(saved::get))
         .map(Integer::valueOf)
         .toList();
   }

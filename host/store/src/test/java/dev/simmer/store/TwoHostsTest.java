@@ -1,9 +1,10 @@
 package dev.simmer.store;
 
-import static dev.simmer.store.Samples.await;
+import static dev.simmer.store.contract.Samples.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.simmer.host.inbox.JobRecord;
+import dev.simmer.host.inbox.JobQuery;
+import dev.simmer.store.contract.Samples;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -63,10 +64,10 @@ class TwoHostsTest {
 
       assertThat(second.ask("bash {\"command\":\"echo quick\"}")).contains("quick");
       try (JdbcStore store = JdbcStore.open(file)) {
-        assertThat(store.jobs(Samples.SESSION))
+        assertThat(store.find(JobQuery.latest(10)))
             .as("a call that ends in the foreground records nothing")
-            .extracting(JobRecord::id)
-            .containsExactly("bash_1", "bash_2");
+            .extracting(job -> job.ref().jobId())
+            .containsExactly("bash_2", "bash_1");
       }
     }
   }
@@ -83,7 +84,8 @@ class TwoHostsTest {
       assertThat(first.ask("build {\"doneFile\":\"../done\"}")).contains("build_1");
       first.kill();
       await().until(() -> second.ask("open").equals("ok"));
-      await().until(() -> place.open().orphans(Samples.SESSION).isEmpty());
+      JdbcStore store = place.open();
+      await().until(() -> store.job(Samples.ref("build_1")).orElseThrow().claim().epoch() > 1);
       second.ask("release");
       assertThat(third.ask("open")).isEqualTo("ok");
       second.endInput();
@@ -115,8 +117,7 @@ class TwoHostsTest {
 
     first.ask("release");
     assertThat(second.ask("open")).isEqualTo("ok");
-    assertThat(second.ask("bash_output {\"bash_id\":\"bash_1\"}"))
-        .contains("another host", firstHost);
+    await().until(() -> second.ask("bash_output {\"bash_id\":\"bash_1\"}").contains("begun 1"));
   }
 
   private void finish(int job) throws IOException {

@@ -3,7 +3,6 @@ package dev.simmer.boot.autoconfigure;
 import dev.simmer.boot.ChatCustomizer;
 import dev.simmer.boot.Conversations;
 import dev.simmer.boot.internal.AgentParts;
-import dev.simmer.boot.internal.ChatDatabase;
 import dev.simmer.boot.internal.ChatService;
 import dev.simmer.boot.internal.JdbcChatMemory;
 import dev.simmer.boot.internal.SimmerProperties;
@@ -12,11 +11,10 @@ import dev.simmer.host.config.Configuration;
 import dev.simmer.host.inbox.InboxStore;
 import dev.simmer.host.time.HostClock;
 import dev.simmer.sdk.ToolPlugin;
-import dev.simmer.store.JdbcStore;
+import dev.simmer.store.ConversationStore;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
 import io.micrometer.observation.ObservationRegistry;
-import java.time.Duration;
 import java.util.Optional;
 import javax.sql.DataSource;
 import org.springframework.ai.chat.memory.ChatMemory;
@@ -32,7 +30,6 @@ import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
 import org.springframework.core.env.Environment;
-import org.springframework.util.StringUtils;
 
 /**
  * Builds {@link Conversations} from the application's chat model. Each bean gives way to one of the
@@ -59,11 +56,18 @@ public final class SimmerAutoConfiguration {
   }
 
   @Bean
+  Stores simmerStores(
+      SimmerProperties.Store options,
+      @Qualifier("simmerDataSource") Optional<DataSource> connections,
+      Environment environment) {
+    String name = environment.getProperty("spring.application.name", "application");
+    return new Stores(options, connections, name);
+  }
+
+  @Bean
   @ConditionalOnMissingBean
-  InboxStore simmerStore(SimmerProperties.Store store, Environment environment) {
-    return JdbcStore.builder(location(store, environment))
-        .retention(Duration.ofDays(store.retentionDays()))
-        .open();
+  InboxStore simmerStore(Stores stores) {
+    return stores.forJobs();
   }
 
   @Bean
@@ -80,19 +84,15 @@ public final class SimmerAutoConfiguration {
   }
 
   @Bean
-  ChatDatabase simmerChatDatabase(
-      @Qualifier("simmerDataSource") Optional<DataSource> connections,
-      SimmerProperties.Store store,
-      Environment environment) {
-    return connections
-        .map(ChatDatabase::of)
-        .orElseGet(() -> ChatDatabase.open(location(store, environment)));
+  @ConditionalOnMissingBean
+  ConversationStore simmerConversationStore(Stores stores, InboxStore jobs) {
+    return stores.forConversations(jobs);
   }
 
   @Bean
   @ConditionalOnMissingBean
-  ChatMemory simmerChatMemory(ChatDatabase database) {
-    return new JdbcChatMemory(database);
+  ChatMemory simmerChatMemory(ConversationStore store) {
+    return new JdbcChatMemory(store);
   }
 
   @Bean
@@ -101,7 +101,7 @@ public final class SimmerAutoConfiguration {
       Host host,
       ChatModel model,
       ChatMemory memory,
-      ChatDatabase database,
+      ConversationStore store,
       SimmerProperties.Chats options,
       SimmerProperties.Shell shell,
       ObjectProvider<ChatCustomizer> customizers,
@@ -118,16 +118,7 @@ public final class SimmerAutoConfiguration {
             customizers.orderedStream().toList(),
             options,
             shell);
-    return new ChatService(parts, database, meters.getIfUnique(CompositeMeterRegistry::new));
-  }
-
-  /** Applications that shared a file would answer each other's wakes, so each has its own. */
-  private static String location(SimmerProperties.Store store, Environment environment) {
-    String name = environment.getProperty("spring.application.name", "application");
-    String file = "service-" + name.replaceAll("[^\\w.-]", "_") + ".db";
-    return Optional.ofNullable(store.url())
-        .filter(StringUtils::hasText)
-        .orElseGet(() -> JdbcStore.defaultFile().resolveSibling(file).toString());
+    return new ChatService(parts, store, meters.getIfUnique(CompositeMeterRegistry::new));
   }
 
   @org.springframework.context.annotation.Configuration(proxyBeanMethods = false)
@@ -137,8 +128,8 @@ public final class SimmerAutoConfiguration {
     @Bean
     @ConditionalOnMissingBean(name = "simmerHealthIndicator")
     HealthIndicator simmerHealthIndicator(
-        Host host, ChatDatabase database, Conversations conversations) {
-      return new SimmerHealthIndicator(host, database, conversations);
+        Host host, ConversationStore store, Conversations conversations) {
+      return new SimmerHealthIndicator(host, store, conversations);
     }
   }
 }

@@ -1,10 +1,11 @@
 package dev.simmer.boot.autoconfigure;
 
 import dev.simmer.boot.Conversations;
-import dev.simmer.boot.internal.ChatDatabase;
 import dev.simmer.boot.internal.ChatService;
 import dev.simmer.host.Host;
 import dev.simmer.host.HostCounts;
+import dev.simmer.host.inbox.JobRef;
+import dev.simmer.store.ConversationStore;
 import org.springframework.boot.health.contributor.AbstractHealthIndicator;
 import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.Status;
@@ -12,13 +13,13 @@ import org.springframework.boot.health.contributor.Status;
 /** Up while the store and the conversations' tables answer, and out of service while draining. */
 final class SimmerHealthIndicator extends AbstractHealthIndicator {
   private final Host host;
-  private final ChatDatabase database;
+  private final ConversationStore store;
   private final Conversations conversations;
 
-  SimmerHealthIndicator(Host host, ChatDatabase database, Conversations conversations) {
+  SimmerHealthIndicator(Host host, ConversationStore store, Conversations conversations) {
     super("Simmer's database does not answer");
     this.host = host;
-    this.database = database;
+    this.store = store;
     this.conversations = conversations;
   }
 
@@ -30,9 +31,9 @@ final class SimmerHealthIndicator extends AbstractHealthIndicator {
         .withDetail("runningJobs", counts.runningJobs())
         .withDetail("backgroundJobs", counts.backgroundJobs())
         .withDetail("pendingApprovals", counts.pendingApprovals());
-    database.check();
-    // No session has this id. The point is that the store is read.
-    var unused = host.jobs("health-check");
+    // No session has this id. The point is that the tables are read.
+    var unused = store.find("health-check");
+    var unusedToo = host.jobs().get(new JobRef("health-check", "none"));
     boolean draining = conversations instanceof ChatService service && service.isDraining();
     health.status(draining ? Status.OUT_OF_SERVICE : Status.UP);
   }

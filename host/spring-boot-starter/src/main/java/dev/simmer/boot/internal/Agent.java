@@ -9,6 +9,7 @@ import dev.simmer.springai.SimmerMemory;
 import io.micrometer.observation.Observation;
 import io.micrometer.observation.contextpropagation.ObservationThreadLocalAccessor;
 import org.springframework.ai.chat.client.ChatClient;
+import org.springframework.ai.chat.memory.ChatMemory;
 import org.springframework.ai.chat.messages.UserMessage;
 
 /**
@@ -24,9 +25,9 @@ final class Agent {
 
   private volatile boolean stopped;
 
-  Agent(AgentParts parts, Chat chat, Session session, Feed feed) {
+  Agent(AgentParts parts, Chat chat, Session session, ChatMemory messages, Feed feed) {
     streams = parts.options().streaming();
-    memory = SimmerMemory.of(session, parts.memory());
+    memory = SimmerMemory.of(session, messages);
     // The memory stores a request on its way in and the response on its way out. Before each write
     // one tap checks that the agent may go on, and after it the other shows what was written.
     int order = memory.getOrder();

@@ -11,6 +11,7 @@ import dev.simmer.springai.SimmerTools;
 import io.micrometer.observation.ObservationRegistry;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.springframework.ai.chat.client.ChatClient;
 import org.springframework.ai.chat.client.advisor.api.Advisor;
 import org.springframework.ai.chat.memory.ChatMemory;
@@ -27,7 +28,7 @@ public record AgentParts(
     List<ChatCustomizer> customizers,
     SimmerProperties.Chats options,
     SimmerProperties.Shell shell) {
-  Session openSession(Chat chat, String sessionId, ChatListenerPlugin.Listener listener) {
+  Session openSession(Chat chat, String sessionId, ChatListenerPlugin.Listener listener, Consumer<String> onDisplaced) {
     Session.Builder session =
         host.newSession()
             .attribute(Attribute.USER, chat.user())
@@ -35,7 +36,7 @@ public record AgentParts(
             .onApproval(approval -> listener.onJobChange().run());
     Optional.ofNullable(shell.directory()).ifPresent(session::directory);
     customizers.forEach(customizer -> customizer.session(chat, session));
-    return session.id(sessionId).open();
+    return session.id(sessionId).onDisplaced(onDisplaced).open();
   }
 
   ChatClient newClient(Chat chat, Session session, Advisor... advisors) {

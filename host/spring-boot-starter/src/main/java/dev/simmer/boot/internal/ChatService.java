@@ -3,6 +3,7 @@ package dev.simmer.boot.internal;
 import dev.simmer.boot.Chat;
 import dev.simmer.boot.Conversations;
 import dev.simmer.springai.SimmerMemory;
+import dev.simmer.store.ConversationStore;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.util.List;
@@ -27,9 +28,9 @@ public final class ChatService implements Conversations, SmartLifecycle {
   private final Sweeper sweeper;
   private volatile boolean running;
 
-  public ChatService(AgentParts parts, ChatDatabase database, MeterRegistry meters) {
+  public ChatService(AgentParts parts, ConversationStore store, MeterRegistry meters) {
     SimmerMemory.requireToolCalls(parts.memory());
-    ChatDirectory directory = new ChatDirectory(database, parts.host().clock()::instant);
+    ChatDirectory directory = new ChatDirectory(store, parts.host().clock()::instant);
     service =
         new Service(
             parts,
@@ -37,7 +38,7 @@ public final class ChatService implements Conversations, SmartLifecycle {
             new ChatMeters(meters, parts.host()),
             new AtomicBoolean(),
             Sinks.empty());
-    sweeper = new Sweeper(directory, rooms);
+    sweeper = new Sweeper(rooms);
   }
 
   @Override

@@ -1,6 +1,9 @@
 package dev.simmer.boot.internal;
 
+import dev.simmer.store.ConversationStore;
+import dev.simmer.store.ConversationStore.Messages;
 import java.util.List;
+import java.util.function.Function;
 import org.springframework.ai.chat.memory.ChatMemory;
 import org.springframework.ai.chat.messages.Message;
 
@@ -9,52 +12,33 @@ import org.springframework.ai.chat.messages.Message;
  * moved misses the cache.
  */
 public final class JdbcChatMemory implements ChatMemory {
-  private final ChatDatabase database;
+  private final Function<String, Messages> messages;
 
-  public JdbcChatMemory(ChatDatabase database) {
-    this.database = database;
+  public JdbcChatMemory(ConversationStore store) {
+    this(store::messages);
+  }
+
+  private JdbcChatMemory(Function<String, Messages> messages) {
+    this.messages = messages;
+  }
+
+  /** Returns a memory that writes one conversation only for as long as its session is held. */
+  ChatMemory fenced(String sessionId, ConversationStore.Writer writer) {
+    return new JdbcChatMemory(id -> id.equals(sessionId) ? writer.messages() : messages.apply(id));
   }
 
   @Override
-  public void add(String conversationId, List<Message> messages) {
-    List<String> bodies = messages.stream().map(StoredMessage::encode).toList();
-    database.inTransaction(
-        conversationId.hashCode(), () -> bodies.forEach(body -> append(conversationId, body)));
+  public void add(String conversationId, List<Message> added) {
+    messages.apply(conversationId).append(added.stream().map(StoredMessage::encode).toList());
   }
 
   @Override
   public List<Message> get(String conversationId) {
-    return database
-        .sql()
-        .sql("SELECT body FROM simmer_messages WHERE conversation_id = ? ORDER BY position")
-        .param(conversationId)
-        .query((row, number) -> row.getString("body"))
-        .list()
-        .stream()
-        .map(StoredMessage::decode)
-        .toList();
+    return messages.apply(conversationId).read().stream().map(StoredMessage::decode).toList();
   }
 
   @Override
   public void clear(String conversationId) {
-    database
-        .sql()
-        .sql("DELETE FROM simmer_messages WHERE conversation_id = ?")
-        .param(conversationId)
-        .update();
-  }
-
-  private void append(String conversationId, String body) {
-    database
-        .sql()
-        .sql(
-            """
-            INSERT INTO simmer_messages (conversation_id, position, body)
-            SELECT :id, COALESCE(MAX(position), 0) + 1, :body
-            FROM simmer_messages WHERE conversation_id = :id
-            """)
-        .param("id", conversationId)
-        .param("body", body)
-        .update();
+    messages.apply(conversationId).clear();
   }
 }

@@ -10,14 +10,17 @@ import dev.simmer.host.Conversation;
 import dev.simmer.host.Session;
 import dev.simmer.host.Turn;
 import dev.simmer.springai.SimmerMemory;
+import dev.simmer.store.ConversationStore;
 import io.micrometer.observation.Observation;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.ai.chat.memory.ChatMemory;
 import org.springframework.ai.chat.messages.UserMessage;
 
 /** A conversation from the time that this instance opens its session until it releases it. */
@@ -25,7 +28,8 @@ final class OpenChat {
   private static final Logger LOG = LoggerFactory.getLogger(OpenChat.class);
 
   private final Service service;
-  private final ChatKey key;
+  private final ConversationStore.Writer writer;
+  private final AtomicBoolean displaced;
   private final Session session;
   private final Feed feed;
   private final ChatTraces traces;
@@ -33,7 +37,7 @@ final class OpenChat {
   private final ChatState inherited;
   private @Nullable Conversation conversation;
   private ChatLedger counted;
-  private long ownRevision;
+  private volatile boolean wantedElsewhere;
   private Duration lastActive;
   private int turns;
   private boolean retired;
@@ -42,20 +46,25 @@ final class OpenChat {
       Service service,
       Chat chat,
       Session session,
-      ChatDirectory.Row row,
+      ConversationStore.Writer writer,
+      AtomicBoolean displaced,
       Feed feed,
       ChatTraces traces) {
     this.service = service;
     this.session = session;
     this.feed = feed;
     this.traces = traces;
-    key = row.key();
-    inherited = row.state();
+    this.writer = writer;
+    this.displaced = displaced;
+    inherited = service.directory().find(session.id()).orElseThrow().state();
     counted = inherited.ledger();
-    ownRevision = row.revision();
     lastActive = service.clock().now();
     traces.restore(inherited.traces());
-    agent = new Agent(service.parts(), chat, session, feed);
+    ChatMemory memory = service.parts().memory();
+    if (memory instanceof JdbcChatMemory stored) {
+      memory = stored.fenced(session.id(), writer);
+    }
+    agent = new Agent(service.parts(), chat, session, memory, feed);
   }
 
   /** Lets wakes in, first for whatever was waiting in the store. */
@@ -89,23 +98,34 @@ final class OpenChat {
     return inherited.ledgerWith(session.ledger());
   }
 
+  /** Returns whether another instance has taken the session, while this one was frozen or cut off. */
+  boolean isDisplaced() {
+    return displaced.get() || !writer.isHeld();
+  }
+
+  void giveWayWhenIdle() {
+    wantedElsewhere = true;
+  }
+
   /**
-   * Admits no more turns if none is running, and either another instance has written to the
-   * conversation's row or nothing has happened for a while. The caller must then release it.
+   * Admits no more turns if this instance is displaced; or if none is running, and either another
+   * instance wants the conversation or nothing has happened for a while. The caller must then
+   * release it.
    */
-  boolean retireIfUnwanted(long revision) {
+  boolean retireIfUnwanted() {
     // While a job runs, the session stays to keep the cache warm.
     boolean waitsForNothing = session.owedJobs().isEmpty();
     synchronized (this) {
       Duration quiet = service.clock().now().minus(lastActive);
       boolean idle = waitsForNothing && quiet.compareTo(service.options().idleTimeout()) >= 0;
-      retired |= turns == 0 && (idle || revision > ownRevision);
+      retired |= isDisplaced() || (turns == 0 && (idle || wantedElsewhere));
       return retired;
     }
   }
 
   void release() {
     agent.stop();
+    writer.close();
     session.release();
     count();
   }
@@ -153,10 +173,7 @@ final class OpenChat {
 
   private void save() {
     try {
-      long revision = service.directory().save(key, new ChatState(count(), traces.toSave()));
-      synchronized (this) {
-        ownRevision = revision;
-      }
+      service.directory().save(writer, new ChatState(count(), traces.toSave()));
     } catch (RuntimeException e) {
       // The turn itself is in the memory, so failing it would only repeat it.
       LOG.warn("Could not store the ledger of session {}: {}", session.id(), e.toString());

@@ -7,14 +7,17 @@ import dev.simmer.boot.ChatEvent;
 import dev.simmer.boot.ChatLedger;
 import dev.simmer.host.Session;
 import dev.simmer.host.inbox.StoreException;
+import dev.simmer.store.ConversationStore;
 import io.micrometer.observation.Observation;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -37,7 +40,12 @@ final class Room {
   private final Executor inOrder = MoreExecutors.newSequentialExecutor(Service.THREADS);
   private final Semaphore places;
   private volatile @Nullable OpenChat open;
-  private volatile long shownRevision;
+  private final AtomicBoolean changed = new AtomicBoolean();
+  private final Runnable stopWatching;
+  private volatile @Nullable Stamp shown;
+
+  /** Differs after every turn, and with the starter's own memory after every message. */
+  private record Stamp(Optional<Instant> activeAt, long messages) {}
 
   /** Takes a callback for changes to jobs, because a job can outlive the room that started it. */
   Room(Service service, Chat chat, ChatKey key, Runnable onJobChange) {
@@ -48,6 +56,7 @@ final class Room {
     sessionId = key.sessionId();
     places = new Semaphore(service.options().maxWaitingMessages());
     feed = new Feed(this::history, chat::jobs);
+    stopWatching = service.directory().store().watch(sessionId, () -> changed.set(true));
   }
 
   Feed feed() {
@@ -93,36 +102,49 @@ final class Room {
    */
   synchronized OpenChat open(String message) {
     OpenChat held = open;
-    if (held != null) {
+    if (held != null && !held.isDisplaced()) {
       return held;
     }
+    release();
     service.checkServing();
     ChatTraces traces = new ChatTraces(service.parts().observations(), sessionId);
     var listener = new ChatListenerPlugin.Listener(traces, onJobChange);
-    Session session = service.parts().openSession(chat, sessionId, listener);
+    AtomicBoolean displaced = new AtomicBoolean();
+    Session session =
+        service.parts().openSession(chat, sessionId, listener, otherHost -> displaced.set(true));
+    ConversationStore.Writer writer = null;
     try {
-      ChatDirectory.Row row = service.directory().touch(key, message);
-      OpenChat opened = new OpenChat(service, chat, session, row, feed, traces);
+      writer = service.directory().open(key, message);
+      OpenChat opened = new OpenChat(service, chat, session, writer, displaced, feed, traces);
       open = opened;
       var unused = opened.conversation();
       return opened;
     } catch (RuntimeException e) {
+      open = null;
+      Optional.ofNullable(writer).ifPresent(ConversationStore.Writer::close);
       session.release();
       throw e;
     }
   }
 
-  /** Acts on the revision that the conversation's row has now. */
-  void look(long revision, boolean atJobsElsewhere) {
-    releaseIfUnwanted(revision);
-    if (feed.isWatched()) {
-      if (!isOpen() && revision != shownRevision) {
-        feed.memoryChanged();
-        feed.jobsChanged();
-        shownRevision = revision;
+  /** Acts on what other instances have written, and on the passing of time. */
+  void look(boolean atJobsElsewhere) {
+    releaseIfUnwanted();
+    if (changed.getAndSet(false)) {
+      try {
+        catchUp();
+      } catch (RuntimeException e) {
+        changed.set(true);
+        throw e;
       }
+    }
+    if (feed.isWatched()) {
       feed.lookAtJobs(atJobsElsewhere);
     }
+  }
+
+  void stopWatching() {
+    stopWatching.run();
   }
 
   synchronized void release() {
@@ -133,9 +155,29 @@ final class Room {
     }
   }
 
-  private synchronized void releaseIfUnwanted(long revision) {
+  private void catchUp() {
+    ConversationStore store = service.directory().store();
     OpenChat held = open;
-    if (held != null && held.retireIfUnwanted(revision)) {
+    if (held != null && store.isWanted(sessionId)) {
+      held.giveWayWhenIdle();
+      releaseIfUnwanted();
+    }
+    if (!isOpen() && feed.isWatched()) {
+      Stamp now =
+          new Stamp(
+              service.directory().find(sessionId).map(ChatDirectory.Row::activeAt),
+              store.messages(sessionId).count());
+      if (!now.equals(shown)) {
+        feed.memoryChanged();
+        shown = now;
+      }
+    }
+    feed.jobsChanged();
+  }
+
+  private synchronized void releaseIfUnwanted() {
+    OpenChat held = open;
+    if (held != null && held.retireIfUnwanted()) {
       release();
     }
   }
@@ -167,8 +209,8 @@ final class Room {
         if (System.nanoTime() - start > LONGEST_WAIT_FOR_HOLDER.toNanos()) {
           throw held;
         }
-        // This asks the holder to let go. If the database is down, it ends the wait by throwing.
-        var unused = service.directory().touch(key, message);
+        // If the database is down, this ends the wait by throwing.
+        service.directory().store().askForRelease(sessionId);
         Uninterruptibles.sleepUninterruptibly(ASK_HOLDER_EVERY);
       }
     }

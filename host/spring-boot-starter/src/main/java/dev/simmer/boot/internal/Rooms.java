@@ -1,6 +1,7 @@
 package dev.simmer.boot.internal;
 
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
@@ -44,7 +45,13 @@ final class Rooms {
 
   /** Forgets the rooms that are neither visited nor open, and returns the others. */
   synchronized Map<String, Room> inUse() {
-    entries.values().removeIf(entry -> entry.visits == 0 && !entry.room.isOpen());
+    for (Iterator<Entry> each = entries.values().iterator(); each.hasNext(); ) {
+      Entry entry = each.next();
+      if (entry.visits == 0 && !entry.room.isOpen()) {
+        entry.room.stopWatching();
+        each.remove();
+      }
+    }
     return entries.entrySet().stream()
         .collect(Collectors.toMap(Map.Entry::getKey, entry -> entry.getValue().room));
   }

@@ -20,10 +20,12 @@ public final class SimmerProperties {
    *
    * @param url Path of a SQLite file, or a jdbc:postgresql: URL. By default a file in
    *     ~/.local/state/simmer that is named after the application.
+   * @param application Name that keeps this service's jobs and conversations apart from others in
+   *     the same database. By default spring.application.name.
    * @param retentionDays Days for which finished jobs and their logs are kept.
    */
   @ConfigurationProperties(prefix = "simmer.store", ignoreUnknownFields = false)
-  public record Store(@Nullable String url, @DefaultValue("7") int retentionDays) {
+  public record Store(@Nullable String url, @Nullable String application, @DefaultValue("7") int retentionDays) {
     @Override
     public String toString() {
       return "Store[the URL may hold a password]";

@@ -1,6 +1,6 @@
 package dev.simmer.boot.internal;
 
-import static dev.simmer.boot.internal.ChatDatabase.JSON;
+import static dev.simmer.boot.internal.StoredJson.JSON;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.LinkedHashMap;

@@ -1,7 +1,6 @@
 package dev.simmer.boot.internal;
 
 import java.time.Duration;
-import java.util.Map;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -9,7 +8,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 
-/** Has every room that is in use look at its row and its jobs, with one query for all of them. */
+/** Has every room that is in use act on what has changed. An idle room makes no query. */
 final class Sweeper implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Sweeper.class);
   private static final Duration INTERVAL = Duration.ofMillis(500);
@@ -17,13 +16,11 @@ final class Sweeper implements AutoCloseable {
   /** The store has the progress of a job on another instance only every five seconds. */
   private static final int SWEEPS_PER_LOOK_ELSEWHERE = 10;
 
-  private final ChatDirectory directory;
   private final Rooms rooms;
   private final ScheduledExecutorService timer;
   private long sweeps;
 
-  Sweeper(ChatDirectory directory, Rooms rooms) {
-    this.directory = directory;
+  Sweeper(Rooms rooms) {
     this.rooms = rooms;
     CustomizableThreadFactory threads = new CustomizableThreadFactory("simmer-chats-");
     threads.setDaemon(true);
@@ -41,14 +38,8 @@ final class Sweeper implements AutoCloseable {
   }
 
   private void sweep() {
-    Map<String, Room> inUse = rooms.inUse();
     boolean elsewhere = ++sweeps % SWEEPS_PER_LOOK_ELSEWHERE == 0;
-    attempt(
-        () -> {
-          Map<String, Long> revisions = directory.revisions(inUse.keySet());
-          inUse.forEach(
-              (id, room) -> attempt(() -> room.look(revisions.getOrDefault(id, 0L), elsewhere)));
-        });
+    rooms.inUse().values().forEach(room -> attempt(() -> room.look(elsewhere)));
   }
 
   /** An outage shows in the health indicator. Here it would be logged twice a second. */

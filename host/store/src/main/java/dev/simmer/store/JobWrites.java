@@ -1,0 +1,131 @@
+package dev.simmer.store;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.simmer.host.inbox.JobRecord;
+import dev.simmer.host.inbox.JobRef;
+import dev.simmer.host.inbox.JobRequest;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The conditional writes to a job's row. Each must run in a transaction. */
+final class JobWrites {
+  /** An update leaves the first two as they are, and works the third out. */
+  private static final Set<String> NOT_COPIED = Set.of("session_id", "id", "needs_host_at");
+
+  private final String application;
+  private final long hostId;
+
+  JobWrites(String application, long hostId) {
+    this.application = application;
+    this.hostId = hostId;
+  }
+
+  /** Replaces the row unless it is later than {@code job}, and returns whether it is this host's. */
+  boolean write(Sql sql, JobRecord job, Instant now) throws SQLException {
+    Map<String, @Nullable Object> columns = JobColumns.of(job, hostId, now);
+    List<Long> written = sql.numbers(upsert(columns.keySet()), application, columns.values());
+    if (written.isEmpty()) {
+      return sql.exists(
+          """
+          SELECT 1 FROM simmer_jobs
+          WHERE application = ? AND session_id = ? AND id = ? AND epoch = ? AND epoch_host_id = ?
+          """,
+          application,
+          job.ref().sessionId(),
+          job.ref().jobId(),
+          job.claim().epoch(),
+          hostId);
+    }
+    for (String hash : job.park().tokenHashes()) {
+      sql.execute(
+          "INSERT INTO simmer_tokens (job_seq, hash) VALUES (?, ?) ON CONFLICT DO NOTHING",
+          written.get(0),
+          hash);
+    }
+    return true;
+  }
+
+  /** Makes the job this host's if it is vacant at that epoch, and returns whether it was. */
+  boolean claim(Sql sql, JobRef job, long epoch, String hostName, Census census)
+      throws SQLException {
+    return sql.execute(
+            """
+            UPDATE simmer_jobs
+            SET host_id = ?, epoch_host_id = ?, host_name = ?, epoch = epoch + 1, version = 0
+            WHERE application = ? AND session_id = ? AND id = ? AND epoch = ? AND ended_at IS NULL
+              AND host_id IN %s
+            """
+                .formatted(Sql.listOf(census.vacancies())),
+            hostId,
+            hostId,
+            hostName,
+            application,
+            job.sessionId(),
+            job.jobId(),
+            epoch)
+        == 1;
+  }
+
+  /** Adds a request to a job that has not ended, unless one has that key; returns whether it did. */
+  boolean request(Sql sql, JobRef job, JobRequest request) throws SQLException {
+    // The update changes nothing, but locks the row against its ending and against rival requests.
+    Optional<Long> seq =
+        sql.first(
+            """
+            UPDATE simmer_jobs SET requests = requests
+            WHERE application = ? AND session_id = ? AND id = ? AND ended_at IS NULL RETURNING seq
+            """,
+            row -> row.number("seq"),
+            application,
+            job.sessionId(),
+            job.jobId());
+    if (seq.isEmpty() || !insert(sql, seq.get(), request)) {
+      return false;
+    }
+    sql.execute(
+        "UPDATE simmer_jobs SET requests = requests + 1, needs_host_at = 0 WHERE seq = ?", seq.get());
+    return true;
+  }
+
+  private static boolean insert(Sql sql, long jobSeq, JobRequest request) throws SQLException {
+    return sql.execute(
+            """
+            INSERT INTO simmer_requests (job_seq, position, request_key, id, kind, requested_by, text)
+            SELECT seq, requests + 1, ?, ?, ?, ?, ? FROM simmer_jobs WHERE seq = ?
+            ON CONFLICT DO NOTHING
+            """,
+            request.key(),
+            request.id(),
+            JobColumns.nameOf(request.kind()),
+            request.by(),
+            request.text(),
+            jobSeq)
+        == 1;
+  }
+
+  private static String upsert(Set<String> columns) {
+    return """
+    INSERT INTO simmer_jobs AS earlier (application, %s) VALUES (?, %s)
+    ON CONFLICT (application, session_id, id) DO UPDATE SET %s,
+      needs_host_at =
+        CASE WHEN earlier.requests > excluded.requests_handled THEN 0 ELSE excluded.needs_host_at END
+    WHERE earlier.ended_at IS NULL AND (earlier.epoch < excluded.epoch
+      OR (earlier.epoch = excluded.epoch AND earlier.epoch_host_id = excluded.epoch_host_id
+        AND earlier.version <= excluded.version))
+    RETURNING seq
+    """
+        .formatted(
+            String.join(", ", columns),
+            Sql.parameters(columns),
+            columns.stream()
+                .filter(name -> !NOT_COPIED.contains(name))
+                .map(name -> name + " = excluded." + name)
+                .collect(joining(", ")));
+  }
+}

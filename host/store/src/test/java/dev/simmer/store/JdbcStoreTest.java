@@ -1,0 +1,275 @@
+package dev.simmer.store;
+
+import static dev.simmer.store.Place.IGNORED;
+import static dev.simmer.store.Place.pendingIds;
+import static dev.simmer.store.Refusals.assertRefused;
+import static dev.simmer.store.contract.Samples.SESSION;
+import static dev.simmer.store.contract.Samples.await;
+import static dev.simmer.store.contract.Samples.event;
+import static dev.simmer.store.contract.Samples.exited;
+import static dev.simmer.store.contract.Samples.letGo;
+import static dev.simmer.store.contract.Samples.parked;
+import static dev.simmer.store.contract.Samples.race;
+import static dev.simmer.store.contract.Samples.ref;
+import static dev.simmer.store.contract.Samples.running;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
+import dev.simmer.host.inbox.Event;
+import dev.simmer.host.inbox.InboxStore.Hold;
+import dev.simmer.host.inbox.JobQuery;
+import dev.simmer.host.inbox.JobRecord;
+import dev.simmer.host.inbox.JobRecord.Park;
+import dev.simmer.host.inbox.JobRef;
+import dev.simmer.host.inbox.PendingEvent;
+import dev.simmer.host.inbox.StoreException;
+import dev.simmer.store.ConversationStore.Conversation;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What a store on either database does beyond the contract. */
+@ParameterizedClass
+@ValueSource(strings = {"sqlite", "postgres"})
+class JdbcStoreTest {
+  @Parameter String database;
+  @TempDir Path directory;
+  private Place place;
+
+  @BeforeEach
+  void create() throws Exception {
+    place = Place.of(database, directory);
+  }
+
+  @AfterEach
+  void close() throws Exception {
+    if (place != null) {
+      place.close();
+    }
+  }
+
+  @Test
+  void eachApplicationHasItsOwnSessionsJobsMailAndConversations() {
+    JdbcStore billing = place.open(options -> options.application("billing"));
+    JdbcStore support = place.open(options -> options.application("support"));
+    Set<String> mail = ConcurrentHashMap.newKeySet();
+    var unused = support.watchMail(mail::add);
+    billing.write(parked(running("ci_1"), new Park(Set.of("hash"), null, null, 0)), null);
+    billing.write(exited(running("bash_1")), event("e", "bash_1"));
+    billing.addToCounters(Map.of("count", 1L));
+    try (var writer = billing.conversations().open(conversation())) {
+      writer.messages().append(List.of("for billing"));
+    }
+
+    JobRef own = new JobRef("own", "bash_1");
+    support.write(exited(running(own, null)), event("e", own));
+    await().until(() -> mail.contains("own"));
+
+    assertThat(mail).containsOnly("own");
+    assertThat(support.sessions()).containsExactly("own");
+    assertThat(support.find(JobQuery.latest(10))).extracting(JobRecord::ref).containsExactly(own);
+    assertThat(support.jobWithToken("hash")).isEmpty();
+    assertThat(support.counters(10)).isEmpty();
+    assertThat(pendingIds(support)).isEmpty();
+    assertThat(support.conversations().list("ada")).isEmpty();
+    assertThat(support.conversations().messages(SESSION).read()).isEmpty();
+    billing.hold(SESSION, IGNORED);
+    support.hold(SESSION, IGNORED);
+    assertThat(place.open().sessions()).as("a host with no name").isEmpty();
+    assertThat(billing.applications()).containsExactly("billing", "support");
+  }
+
+  @Test
+  void anOperatorCanQueryTheColumns() throws SQLException {
+    place.open().write(exited(running(ref("bash_1"), "zoë C:\\new")), event("e", "bash_1"));
+
+    assertThat(
+            place.strings(
+                """
+                SELECT concat_ws('|', application, id, state, status, exit_code, output)
+                FROM simmer_jobs WHERE user_name = 'zoë C:\\new' AND failed
+                """))
+        .containsExactly("default|bash_1|ended|exited|2|link failed");
+  }
+
+  @Test
+  void aDisplacedHostWritesNothingIntoTheConversation() throws SQLException {
+    JdbcStore a = place.open(options -> options.hostName("a"));
+    a.hold(SESSION, IGNORED);
+    ConversationStore.Writer stale = a.conversations().open(conversation());
+    stale.messages().append(List.of("question \0"));
+    place.execute("UPDATE simmer_hosts SET seen_at = 0 WHERE name = 'a'");
+    ConversationStore b = place.open().conversations();
+    b.open(conversation()).messages().append(List.of("answer"));
+
+    assertRefused(() -> stale.messages().append(List.of("stale answer")), "opened again");
+    assertRefused(() -> stale.messages().clear(), "opened again");
+    assertRefused(() -> stale.save("stale", Instant.EPOCH), "opened again");
+
+    assertThat(stale.isHeld()).isFalse();
+    assertThat(b.messages(SESSION).read()).containsExactly("question \0", "answer");
+    assertThat(b.find(SESSION)).contains(conversation());
+  }
+
+  @Test
+  void theHolderHearsThatItsConversationIsWantedUntilItIsOpenedAgain() {
+    ConversationStore holder = place.open().conversations();
+    ConversationStore other = place.open().conversations();
+    ConversationStore.Writer writer = holder.open(conversation());
+    AtomicInteger calls = new AtomicInteger();
+    var unused = holder.watch(SESSION, calls::incrementAndGet);
+    assertRefused(() -> other.open(conversation()), "is held");
+
+    other.askForRelease(SESSION);
+
+    await().until(() -> calls.get() > 0 && holder.isWanted(SESSION));
+    writer.close();
+    other.open(conversation());
+    assertThat(holder.isWanted(SESSION)).isFalse();
+  }
+
+  @Test
+  void aListenerThatThrowsHarmsNoOtherAndIsCalledAgain() {
+    JdbcStore store = place.open();
+    AtomicInteger failures = new AtomicInteger();
+    Set<String> mail = ConcurrentHashMap.newKeySet();
+    Runnable broken =
+        () -> {
+          failures.incrementAndGet();
+          throw new AssertionError("a listener's own fault, as this test intends");
+        };
+    var unused = List.of(store.watchMail(id -> broken.run()), store.watch(SESSION, broken));
+    var unusedToo = store.watchMail(mail::add);
+
+    store.write(exited(running("bash_1")), event("e", "bash_1"));
+
+    await().until(() -> mail.contains(SESSION) && failures.get() >= 3);
+  }
+
+  @Test
+  void mailThatNobodyTakesDoesNotHideTheRest() throws SQLException {
+    JdbcStore store = place.open();
+    store.write(letGo(running("bash_1")), null);
+    place.copyJob(1500);
+    store.write(letGo(running(new JobRef("last", "bash_1"), null)), null);
+    Set<String> mail = ConcurrentHashMap.newKeySet();
+
+    var unused = place.open().watchMail(mail::add);
+
+    await().until(() -> mail.contains("last"));
+  }
+
+  @Test
+  void aHostWhoseHeartbeatIsOldIsGoneThoughItHasItsLock() throws Exception {
+    Timeouts hasty = Place.withSilence(Duration.ofSeconds(4));
+    try (AgentProcess frozen = new AgentProcess(place.url, directory.resolve("frozen"), hasty)) {
+      assertThat(frozen.ask("open")).isEqualTo("ok");
+      JdbcStore other = place.open(options -> options.timeouts(hasty));
+      assertRefused(() -> other.hold(SESSION, IGNORED), "is held by");
+
+      frozen.signal("STOP");
+
+      await().ignoreException(StoreException.class).until(() -> other.hold(SESSION, IGNORED) != null);
+      frozen.signal("CONT");
+      assertThat(frozen.awaitSaid("displaced", 1)).containsExactly(other.hostName());
+    }
+  }
+
+  @Test
+  void anEndingWhoseEventFailsIsNotRecorded() {
+    JdbcStore store = place.open();
+    store.write(running("bash_1"), null);
+    Event unwritable = Event.of("e", SESSION, "bash_1", "t", "", Map.of("x", new Object()));
+
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> store.write(exited(running("bash_1")), unwritable));
+    assertThat(store.job(ref("bash_1"))).contains(running("bash_1"));
+  }
+
+  @Test
+  void noNameMakesASessionUnreadable() {
+    JdbcStore store = place.open();
+    String longest = new String(new Random(7).ints(200, 0x20000, 0x2a000).toArray(), 0, 200);
+    assertRefused(() -> store.hold(longest + "x", IGNORED), "200 characters");
+    Event event = Event.of("e", longest, "j", "t", "", Map.of("x".repeat(60_000), 1));
+
+    store.hold(longest, IGNORED).append(event);
+
+    assertThat(store.pending(longest, 1)).containsExactly(new PendingEvent(event, 0));
+  }
+
+  @Test
+  void hostsThatStartTogetherCreateOneStore() throws Exception {
+    Callable<UUID> start = () -> place.open().id();
+
+    assertThat(Set.copyOf(race(Collections.nCopies(4, start)))).hasSize(1);
+  }
+
+  @Test
+  void aStoreNeedNotBeCreated() {
+    assertRefused(() -> place.open(JdbcStore.Builder::existingOnly), "does not exist yet");
+    assertThat(directory).isEmptyDirectory();
+
+    place.open().close();
+    assertThat(place.open(JdbcStore.Builder::existingOnly).sessions()).isEmpty();
+  }
+
+  @Test
+  void aNewerSchemaIsRefusedUntouched() throws Exception {
+    place.open().close();
+    place.execute("UPDATE simmer_store SET version = 3");
+
+    assertRefused(place::open, "schema version 3", "Upgrade Simmer");
+    assertThat(place.strings("SELECT version FROM simmer_store")).containsExactly("3");
+    assertThat(place.strings("SELECT id FROM simmer_hosts")).isEmpty();
+  }
+
+  @Test
+  void aDamagedRowIsCalledCorrupt() throws Exception {
+    JdbcStore store = place.open();
+    store.write(exited(running("bash_1")), event("e", "bash_1"));
+    for (String damage : List.of("{\"tool", "null", "\u001a00")) {
+      place.execute("UPDATE simmer_jobs SET checkpoint = '" + damage + "'");
+      place.execute("UPDATE simmer_events SET payload = '" + damage + "'");
+
+      assertRefused(() -> store.job(ref("bash_1")), "is corrupt");
+      assertRefused(() -> store.pending(SESSION, 1), "is corrupt");
+    }
+  }
+
+  @Test
+  void aClosedStoreSaysSoAndLeavesNoThread() {
+    JdbcStore store = place.open();
+    Hold hold = store.hold(SESSION, IGNORED);
+    store.close();
+    hold.close();
+
+    assertRefused(() -> store.pending(SESSION, 1), "is closed");
+    await()
+        .until(
+            () ->
+                Thread.getAllStackTraces().keySet().stream()
+                    .noneMatch(thread -> thread.getName().startsWith("simmer-store")));
+  }
+
+  private static Conversation conversation() {
+    return new Conversation(SESSION, "ada", "main", "Hello", Instant.ofEpochMilli(5), "{}");
+  }
+}
