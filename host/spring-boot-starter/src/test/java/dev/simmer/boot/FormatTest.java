@@ -53,7 +53,8 @@ class FormatTest extends ServiceFixture {
   /** The fixture is the store's, and has a job that was running when its instance was killed. */
   @Test
   void whatRelease020LeftGoesOnAndItsLostJobWakesItsConversation() throws IOException {
-    Path fixtures = Path.of(System.getProperty("simmer.root"), "host/store/src/test/resources/fixtures");
+    Path fixtures =
+        Path.of(System.getProperty("simmer.root"), "host/store/src/test/resources/fixtures");
     Files.copy(fixtures.resolve("release-0.2.0.db"), directory.resolve("store.db"));
 
     Conversations conversations = start().conversations();
@@ -61,7 +62,8 @@ class FormatTest extends ServiceFixture {
     Chat zoes = conversations.get("zoë", "main");
     assertThat(zoes.history()).contains(new Message("And this? 🙂 \0 C:\\new"));
     assertThat(zoes.send("hi").join()).isEqualTo("You said hi");
-    assertThat(new Page(conversations.get("bob", "second")).await(Wake.class).text()).contains("lost");
+    assertThat(new Page(conversations.get("bob", "second")).await(Wake.class).text())
+        .contains("lost");
   }
 
   private void goesOn(DataSource database) {

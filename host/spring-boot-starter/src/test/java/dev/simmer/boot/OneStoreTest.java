@@ -20,8 +20,10 @@ class OneStoreTest extends ServiceFixture {
 
     support.chat().send("hi").join();
 
-    assertThat(support.chat().history()).containsExactly(new ChatEvent.Message("hi"), new ChatEvent.Reply("You said hi"));
-    assertThat(start("simmer.store.application=billing").chat().history()).contains(new ChatEvent.Message("my invoice"));
+    assertThat(support.chat().history())
+        .containsExactly(new ChatEvent.Message("hi"), new ChatEvent.Reply("You said hi"));
+    assertThat(start("simmer.store.application=billing").chat().history())
+        .contains(new ChatEvent.Message("my invoice"));
   }
 
   @Test
@@ -30,12 +32,14 @@ class OneStoreTest extends ServiceFixture {
       DataSource connections = new DriverManagerDataSource(postgres.url());
       try (TestService service =
           start(
-              context -> context.registerBean("simmerDataSource", DataSource.class, () -> connections),
+              context ->
+                  context.registerBean("simmerDataSource", DataSource.class, () -> connections),
               "simmer.store.url=",
               "spring.application.name=" + UUID.randomUUID())) {
         service.chat().send(Builds.inBackground("app")).join();
 
-        String query = "SELECT owner || ' ' || id FROM simmer_jobs JOIN simmer_conversations USING (session_id)";
+        String query =
+            "SELECT owner || ' ' || id FROM simmer_jobs JOIN simmer_conversations USING (session_id)";
         assertThat(JdbcClient.create(connections).sql(query).query(String.class).list())
             .containsExactly("alice build_1");
       }
@@ -59,7 +63,9 @@ class OneStoreTest extends ServiceFixture {
     sql.sql("UPDATE simmer_hosts SET seen_at = 0").update();
     Chat onSecond = start().chat();
     assertThat(onSecond.send("meanwhile").join()).isEqualTo("You said meanwhile");
-    sql.sql("UPDATE simmer_hosts SET seen_at = unixepoch() * 1000 WHERE id = ?").param(first).update();
+    sql.sql("UPDATE simmer_hosts SET seen_at = unixepoch() * 1000 WHERE id = ?")
+        .param(first)
+        .update();
 
     thawed.complete(true);
 

@@ -62,7 +62,7 @@ class ReplacedBeansTest extends ServiceFixture {
     assertThat(service.beansOfTheStarter())
         .containsExactlyInAnyOrder(
             "simmerStores",
-"simmerConversationStore",
+            "simmerConversationStore",
             "simmerUserDirectories",
             "simmerServicePrivacy",
             "simmerSandboxCheck");

@@ -76,7 +76,9 @@ class RollingDeployTest extends ServiceFixture {
         (session, names) -> {
           eventually()
               .until(
-                  () -> store.find(JobQuery.latest(1).inSession(session).unended()).isEmpty() && store.pending(session, 1).isEmpty());
+                  () ->
+                      store.find(JobQuery.latest(1).inSession(session).unended()).isEmpty()
+                          && store.pending(session, 1).isEmpty());
           Chat chat = instances.get(0).conversations().get(userBySession.get(session), "main");
           assertHeardOnce(chat.history(), List.copyOf(names));
         });

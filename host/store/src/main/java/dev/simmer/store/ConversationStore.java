@@ -76,8 +76,8 @@ public final class ConversationStore {
   }
 
   /**
-   * Starts to write to a conversation, under this host's present hold of its session. If the session
-   * is open in another store, the writer takes a hold in this one, until it is closed.
+   * Starts to write to a conversation, under this host's present hold of its session. If the
+   * session is open in another store, the writer takes a hold in this one, until it is closed.
    *
    * @param conversation the row to create if there is none. Otherwise only its time is stored
    * @throws StoreException if another host holds the session
@@ -172,7 +172,9 @@ public final class ConversationStore {
       this.ownsHold = ownsHold;
     }
 
-    /** Returns false once this host has let go of the session, or has learnt that it is displaced. */
+    /**
+     * Returns false once this host has let go of the session, or has learnt that it is displaced.
+     */
     public boolean isHeld() {
       return tables.holds.current(hold.sessionId()).filter(hold::equals).isPresent();
     }

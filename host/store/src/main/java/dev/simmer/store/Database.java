@@ -47,7 +47,8 @@ final class Database implements AutoCloseable {
     return explainingFailure(
         () -> {
           writing.admit();
-          T result = runRetrying(sql -> inTransaction(sql, work, mayHaveCommitted), mayHaveCommitted);
+          T result =
+              runRetrying(sql -> inTransaction(sql, work, mayHaveCommitted), mayHaveCommitted);
           writing.succeeded();
           return result;
         });
@@ -100,7 +101,8 @@ final class Database implements AutoCloseable {
     if (closed) {
       throw backend.failure("is closed");
     }
-    // The host stops a tool by interrupting its thread, and that thread must still be able to record
+    // The host stops a tool by interrupting its thread, and that thread must still be able to
+    // record
     // the job's ending.
     boolean interrupted = Thread.interrupted();
     try {

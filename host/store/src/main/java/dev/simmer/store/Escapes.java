@@ -5,8 +5,8 @@ import java.util.HexFormat;
 
 /**
  * Lets a text column hold any Java string. PostgreSQL refuses NUL, and UTF-8 has no lone
- * surrogates, so each of these is stored as U+001A and four hexadecimal digits, as is U+001A itself.
- * All other text is stored as it is.
+ * surrogates, so each of these is stored as U+001A and four hexadecimal digits, as is U+001A
+ * itself. All other text is stored as it is.
  */
 enum Escapes {
   UNICODE(Character.MAX_CODE_POINT),

@@ -121,7 +121,8 @@ final class Events {
         : event.withAttachments(
             sql.query(
                 "SELECT * FROM simmer_attachments WHERE event_seq = ? ORDER BY position",
-                each -> Attachment.of(each.text("name"), each.text("media_type"), each.bytes("bytes")),
+                each ->
+                    Attachment.of(each.text("name"), each.text("media_type"), each.bytes("bytes")),
                 row.number("seq")));
   }
 }

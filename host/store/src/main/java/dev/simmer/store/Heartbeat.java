@@ -8,8 +8,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The thread that keeps this host's lock, records its heartbeats and receives hints. It does nothing
- * else, so that no slow request makes the host look dead.
+ * The thread that keeps this host's lock, records its heartbeats and receives hints. It does
+ * nothing else, so that no slow request makes the host look dead.
  */
 final class Heartbeat implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Heartbeat.class);

@@ -82,7 +82,8 @@ final class Hosts {
 
   /** Makes this host gone at once. Its row stays for as long as it leads to vacant rows. */
   void leave(Sql sql) throws SQLException {
-    if (sql.execute("DELETE FROM simmer_hosts WHERE id = ? AND " + HAS_NOTHING, self.hostId()) == 0) {
+    if (sql.execute("DELETE FROM simmer_hosts WHERE id = ? AND " + HAS_NOTHING, self.hostId())
+        == 0) {
       sql.execute("UPDATE simmer_hosts SET seen_at = ? WHERE id = ?", CLOSED, self.hostId());
     }
   }
@@ -106,8 +107,8 @@ final class Hosts {
   }
 
   /**
-   * Returns the name of a session's holder, unless it is gone. It gets no time to reconnect, because
-   * somebody is waiting for the session, and a holder that is displaced loses no work.
+   * Returns the name of a session's holder, unless it is gone. It gets no time to reconnect,
+   * because somebody is waiting for the session, and a holder that is displaced loses no work.
    */
   Optional<String> livingHolder(Sql sql, long hostId) throws IOException, SQLException {
     return Optional.ofNullable(census(sql, Duration.ZERO).living().get(hostId));
@@ -146,7 +147,9 @@ final class Hosts {
     return new Census(living, gone);
   }
 
-  /** Returns none if this host's own lock is missing, since then every lock may have been dropped. */
+  /**
+   * Returns none if this host's own lock is missing, since then every lock may have been dropped.
+   */
   private Set<Long> withoutLock(Sql sql, Set<Long> hosts) throws IOException, SQLException {
     if (hosts.isEmpty()) {
       return Set.of();

@@ -94,8 +94,8 @@ public final class JdbcStore implements InboxStore {
    *
    * @param pathOrJdbcUrl the path of a SQLite file, or a {@code jdbc:postgresql:} URL
    * @throws StoreException if the store is locked, read-only, corrupt or unreachable; or if it is
-   *     another program's or a later release's, or an earlier release is using it, in which cases it
-   *     is left untouched
+   *     another program's or a later release's, or an earlier release is using it, in which cases
+   *     it is left untouched
    */
   public static JdbcStore open(String pathOrJdbcUrl) {
     return builder(pathOrJdbcUrl).open();
@@ -293,7 +293,9 @@ public final class JdbcStore implements InboxStore {
     }
   }
 
-  /** Tries a change to a job, reads the outcome in the same transaction, and announces the change. */
+  /**
+   * Tries a change to a job, reads the outcome in the same transaction, and announces the change.
+   */
   private <T> T changeAndRead(JobRef job, Database.Work<Boolean> change, Database.Work<T> read) {
     record Outcome<T>(Optional<Session> changed, T value) {}
     Outcome<T> outcome =

@@ -26,7 +26,10 @@ final class JobReads {
   private record Stored(JobRecord job, long seq, long hostId, boolean hasRequests) {
     static Stored read(Row row) throws SQLException {
       return new Stored(
-          JobColumns.read(row), row.number("seq"), row.number("host_id"), row.number("requests") > 0);
+          JobColumns.read(row),
+          row.number("seq"),
+          row.number("host_id"),
+          row.number("requests") > 0);
     }
 
     boolean isUnended() {
@@ -44,7 +47,8 @@ final class JobReads {
   }
 
   /** Returns the job if it has not ended, and this host was given that epoch of it. */
-  Optional<JobRecord> claimedHere(Sql sql, JobRef job, long epoch) throws IOException, SQLException {
+  Optional<JobRecord> claimedHere(Sql sql, JobRef job, long epoch)
+      throws IOException, SQLException {
     String condition =
         "session_id = ? AND id = ? AND epoch = ? AND epoch_host_id = ? AND ended_at IS NULL";
     return where(sql, condition, job.sessionId(), job.jobId(), epoch, self.hostId()).stream()
@@ -52,7 +56,8 @@ final class JobReads {
   }
 
   Optional<JobRecord> withToken(Sql sql, String hash) throws IOException, SQLException {
-    return where(sql, "seq = (SELECT max(job_seq) FROM simmer_tokens WHERE hash = ?)", hash).stream()
+    return where(sql, "seq = (SELECT max(job_seq) FROM simmer_tokens WHERE hash = ?)", hash)
+        .stream()
         .findAny();
   }
 
@@ -72,7 +77,8 @@ final class JobReads {
     }
     if (query.before() != null) {
       conditions.add("seq < " + SEQ_OF_JOB);
-      values.addAll(List.of(self.application(), query.before().sessionId(), query.before().jobId()));
+      values.addAll(
+          List.of(self.application(), query.before().sessionId(), query.before().jobId()));
     }
     values.add(query.limit());
     String clauses = String.join(" AND ", conditions) + " ORDER BY seq DESC LIMIT ?";

@@ -26,7 +26,9 @@ final class JobWrites {
     this.hostId = hostId;
   }
 
-  /** Replaces the row unless it is later than {@code job}, and returns whether it is this host's. */
+  /**
+   * Replaces the row unless it is later than {@code job}, and returns whether it is this host's.
+   */
   boolean write(Sql sql, JobRecord job, Instant now) throws SQLException {
     Map<String, @Nullable Object> columns = JobColumns.of(job, hostId, now);
     List<Long> written = sql.numbers(upsert(columns.keySet()), application, columns.values());
@@ -72,7 +74,9 @@ final class JobWrites {
         == 1;
   }
 
-  /** Adds a request to a job that has not ended, unless one has that key; returns whether it did. */
+  /**
+   * Adds a request to a job that has not ended, unless one has that key; returns whether it did.
+   */
   boolean request(Sql sql, JobRef job, JobRequest request) throws SQLException {
     // The update changes nothing, but locks the row against its ending and against rival requests.
     Optional<Long> seq =
@@ -89,7 +93,8 @@ final class JobWrites {
       return false;
     }
     sql.execute(
-        "UPDATE simmer_jobs SET requests = requests + 1, needs_host_at = 0 WHERE seq = ?", seq.get());
+        "UPDATE simmer_jobs SET requests = requests + 1, needs_host_at = 0 WHERE seq = ?",
+        seq.get());
     return true;
   }
 

@@ -7,8 +7,8 @@ import java.util.List;
 
 /**
  * A host's standing tie to the others: a lock that goes when the host dies, and a channel for hints
- * where the database has one. Only {@link #send} and {@link #wakeReceiver} may be called by a second
- * thread.
+ * where the database has one. Only {@link #send} and {@link #wakeReceiver} may be called by a
+ * second thread.
  */
 interface Link extends AutoCloseable {
   /** Takes the lock if the host does not have it, and returns whether it had to. */

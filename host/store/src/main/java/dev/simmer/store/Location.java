@@ -70,7 +70,8 @@ final class Location {
         return new Postgres(name, new SuppliedConnections(source, timeouts.answer()), timeouts);
       }
       if (!product.equals("SQLite")) {
-        throw new StoreException("A store is kept in PostgreSQL or SQLite, not in " + product + ".");
+        throw new StoreException(
+            "A store is kept in PostgreSQL or SQLite, not in " + product + ".");
       }
       return new Sqlite(Sqlite.fileOf(connection), timeouts);
     } catch (SQLException e) {

@@ -63,8 +63,8 @@ final class Mail {
     List<Work> batch = database.run(sql -> nextBatch(sql, vacancies));
     List<Work> events = batch.stream().filter(work -> work.seq() == 0).toList();
     List<Work> jobs = batch.stream().filter(work -> work.seq() != 0).toList();
-    afterSession = events.size() < BATCH ? "" : Iterables.getLast(events).sessionId();
-    afterJob = jobs.size() < BATCH ? Work.START : Iterables.getLast(jobs);
+    afterSession = events.size() < BATCH ? "" : events.get(BATCH - 1).sessionId();
+    afterJob = jobs.size() < BATCH ? Work.START : jobs.get(BATCH - 1);
     announce(
         batch.stream()
             .filter(work -> vacancies.contains(work.holderId()))

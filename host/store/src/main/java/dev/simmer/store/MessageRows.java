@@ -18,7 +18,8 @@ record MessageRows(
   @Override
   public List<String> read() {
     return database.run(
-        sql -> sql.strings("SELECT body" + OF_SESSION + " ORDER BY position", application, sessionId));
+        sql ->
+            sql.strings("SELECT body" + OF_SESSION + " ORDER BY position", application, sessionId));
   }
 
   @Override

@@ -179,8 +179,7 @@ final class Postgres implements Backend {
             FROM pg_class, aclexplode(coalesce(relacl, acldefault('r', relowner)))
             WHERE oid = ?::regclass
             """,
-            String.join(", ", to),
-            from);
+            String.join(", ", to), from);
     for (String grant : grants) {
       sql.execute(grant);
     }

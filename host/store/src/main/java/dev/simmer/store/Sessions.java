@@ -126,7 +126,9 @@ final class Sessions {
 
   List<Session> heldBy(Sql sql, long hostId) throws SQLException {
     return sql.query(
-        "SELECT * FROM simmer_sessions WHERE holder_id = ? AND holder_id > 0", Session::read, hostId);
+        "SELECT * FROM simmer_sessions WHERE holder_id = ? AND holder_id > 0",
+        Session::read,
+        hostId);
   }
 
   static List<String> applications(Sql sql) throws SQLException {

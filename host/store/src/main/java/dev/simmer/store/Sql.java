@@ -56,7 +56,9 @@ final class Sql {
     connection.setNetworkTimeout(Runnable::run, 0);
   }
 
-  /** Returns whether the connection has lost its timeout, and so must not be used for other work. */
+  /**
+   * Returns whether the connection has lost its timeout, and so must not be used for other work.
+   */
   boolean isPatient() {
     return patient;
   }

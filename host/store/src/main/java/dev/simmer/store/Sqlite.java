@@ -33,14 +33,21 @@ final class Sqlite implements Backend {
     file = path.toAbsolutePath();
     // A file's lock goes only with its process, so a host that has lost it never returns. With
     // no blips to tell from deaths, heartbeats can be rarer.
-    timeouts = new Timeouts(given.request(), given.outageGrace(), Duration.ZERO, given.silence(), given.heartbeat().multipliedBy(5));
+    timeouts =
+        new Timeouts(
+            given.request(),
+            given.outageGrace(),
+            Duration.ZERO,
+            given.silence(),
+            given.heartbeat().multipliedBy(5));
   }
 
   static Path fileOf(Connection connection) throws SQLException {
     return new Sql(connection, Escapes.UNICODE, statement -> {})
         .first("SELECT file FROM pragma_database_list WHERE file <> ''", row -> row.text("file"))
         .map(Path::of)
-        .orElseThrow(() -> new StoreException("A SQLite store needs a file, and this is in memory."));
+        .orElseThrow(
+            () -> new StoreException("A SQLite store needs a file, and this is in memory."));
   }
 
   @Override

@@ -30,7 +30,8 @@ final class SqliteLibrary {
     if (loaded || System.getProperty(DIRECTORY) != null) {
       return;
     }
-    String temporary = System.getProperty("org.sqlite.tmpdir", System.getProperty("java.io.tmpdir"));
+    String temporary =
+        System.getProperty("org.sqlite.tmpdir", System.getProperty("java.io.tmpdir"));
     List<String> problems = new ArrayList<>();
     for (Path parent : List.of(Path.of(temporary), fallback)) {
       try {

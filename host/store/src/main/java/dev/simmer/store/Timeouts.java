@@ -11,18 +11,23 @@ import java.time.Duration;
  * @param silence for a heartbeat of a host that still has its lock
  * @param heartbeat between one heartbeat and the next
  */
-record Timeouts(Duration request, Duration outageGrace, Duration blipGrace, Duration silence, Duration heartbeat) {
+record Timeouts(
+    Duration request,
+    Duration outageGrace,
+    Duration blipGrace,
+    Duration silence,
+    Duration heartbeat) {
   static final Timeouts STANDARD =
       new Timeouts(
           Duration.ofSeconds(10),
           Duration.ofSeconds(30),
           Duration.ofSeconds(6),
           Duration.ofSeconds(25),
- Duration.ofSeconds(1));
+          Duration.ofSeconds(1));
 
   /**
-   * Returns how long a connection may be silent. It is longer than a statement may take, so that the
-   * server's more helpful error comes first.
+   * Returns how long a connection may be silent. It is longer than a statement may take, so that
+   * the server's more helpful error comes first.
    */
   Duration answer() {
     return request.multipliedBy(2);

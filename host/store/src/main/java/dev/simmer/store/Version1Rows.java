@@ -1,11 +1,11 @@
 package dev.simmer.store;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.type.TypeReference;
 import com.google.common.primitives.Doubles;
 import com.google.common.primitives.Longs;
+import com.google.errorprone.annotations.Keep;
 import dev.simmer.host.inbox.Event;
 import dev.simmer.host.inbox.JobRecord;
 import dev.simmer.host.inbox.JobRecord.Claim;
@@ -54,6 +54,7 @@ final class Version1Rows {
       boolean failed,
       String resultText,
       @Nullable Map<String, String> checkpoint) {
+    @Keep
     JobBody {
       Stream.of(tool, label, endingType, host, status, endingText, resultText)
           .forEach(Objects::requireNonNull);

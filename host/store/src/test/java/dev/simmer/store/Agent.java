@@ -35,9 +35,20 @@ final class Agent {
     try (JdbcStore store =
             JdbcStore.builder(arguments[0])
                 .logDirectory(Path.of(arguments[1]))
-                .timeouts(new Timeouts(standard.request(), standard.outageGrace(), Duration.ofSeconds(2), silence, Place.HEARTBEAT))
+                .timeouts(
+                    new Timeouts(
+                        standard.request(),
+                        standard.outageGrace(),
+                        Duration.ofSeconds(2),
+                        silence,
+                        Place.HEARTBEAT))
                 .open();
-        Host host = Host.builder().plugin(new TerminalPlugin()).plugin(new RemoteBuilds()).store(store).build()) {
+        Host host =
+            Host.builder()
+                .plugin(new TerminalPlugin())
+                .plugin(new RemoteBuilds())
+                .store(store)
+                .build()) {
       Agent agent = new Agent(host);
       BufferedReader commands = new BufferedReader(new InputStreamReader(System.in, UTF_8));
       for (String line = commands.readLine(); line != null; line = commands.readLine()) {
@@ -64,7 +75,11 @@ final class Agent {
   }
 
   private void open() {
-    session = host.newSession().id(Samples.SESSION).onDisplaced(rival -> say("displaced " + rival)).open();
+    session =
+        host.newSession()
+            .id(Samples.SESSION)
+            .onDisplaced(rival -> say("displaced " + rival))
+            .open();
     session.onWake(
         batch -> {
           for (Event event : batch.events()) {

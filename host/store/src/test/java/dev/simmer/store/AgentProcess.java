@@ -32,7 +32,12 @@ final class AgentProcess implements AutoCloseable {
     errors = Files.createDirectories(directory).resolve("errors");
     process =
         new ProcessBuilder(
-                Programs.java(directory, Agent.class, store, directory + "/logs", timeouts.silence().toString()))
+                Programs.java(
+                    directory,
+                    Agent.class,
+                    store,
+                    directory + "/logs",
+                    timeouts.silence().toString()))
             .directory(directory.toFile())
             .redirectError(errors.toFile())
             .start();

@@ -1,6 +1,5 @@
 package dev.simmer.store;
 
-import static dev.simmer.store.Place.IGNORED;
 import static dev.simmer.store.contract.Samples.SESSION;
 import static dev.simmer.store.contract.Samples.await;
 import static dev.simmer.store.contract.Samples.event;
@@ -65,16 +64,19 @@ class ExpiryTest {
     store.write(exited(old), event("used", "old"));
     store.write(exited(withLog("owed")), event("owed", "owed"));
     store.write(withLog("running"), null);
-    store.hold(SESSION, IGNORED).acknowledge(List.of("used"));
+    store.hold(SESSION, rival -> {}).acknowledge(List.of("used"));
     now = now.plus(Duration.ofDays(2));
     store.write(exited(withLog("recent")), null);
 
     now = now.plus(Duration.ofDays(6));
 
-    await().untilAsserted(() -> assertThat(logs().toFile().list()).containsOnly("owed", "running", "recent"));
+    await()
+        .untilAsserted(
+            () -> assertThat(logs().toFile().list()).containsOnly("owed", "running", "recent"));
     assertThat(jobIds()).containsExactly("recent", "running", "owed");
     assertThat(place.strings("SELECT id FROM simmer_events")).containsExactly("owed");
-    assertThat(place.strings("SELECT hash FROM simmer_tokens UNION SELECT id FROM simmer_requests")).isEmpty();
+    assertThat(place.strings("SELECT hash FROM simmer_tokens UNION SELECT id FROM simmer_requests"))
+        .isEmpty();
     assertThat(store.reserveJobNumbers(SESSION, 1, 1)).isEqualTo(11);
   }
 
@@ -87,11 +89,11 @@ class ExpiryTest {
     now = now.plus(Duration.ofDays(2));
     place
         .open(options -> options.clock(() -> now).retention(ChronoUnit.FOREVER.getDuration()))
-        .hold("first", IGNORED);
+        .hold("first", rival -> {});
     JdbcStore brief = place.open(options -> options.clock(() -> now).retention(Duration.ofDays(1)));
     assertThat(brief.job(ref("bash_1"))).isPresent();
 
-    brief.hold("second", IGNORED);
+    brief.hold("second", rival -> {});
 
     await().until(() -> jobIds().isEmpty());
     assertThat(other.job(ref("bash_1"))).isPresent();
@@ -108,7 +110,7 @@ class ExpiryTest {
     now = now.plus(Duration.ofDays(8));
     Files.setLastModifiedTime(logs().resolve("busy/out"), FileTime.from(now));
 
-    store.hold(SESSION, IGNORED);
+    store.hold(SESSION, rival -> {});
 
     await().untilAsserted(() -> assertThat(logs().toFile().list()).containsExactly("busy"));
     assertThat(mine).hasContent("mine");

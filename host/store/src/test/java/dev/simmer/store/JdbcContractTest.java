@@ -49,7 +49,10 @@ class JdbcContractTest extends InboxStoreContract {
     if (!gone) {
       await()
           .until(
-              () -> !place.strings("SELECT id FROM simmer_hosts WHERE seen_at > 1 AND " + row).isEmpty());
+              () ->
+                  !place
+                      .strings("SELECT id FROM simmer_hosts WHERE seen_at > 1 AND " + row)
+                      .isEmpty());
     }
   }
 }

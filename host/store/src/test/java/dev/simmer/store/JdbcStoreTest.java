@@ -1,6 +1,5 @@
 package dev.simmer.store;
 
-import static dev.simmer.store.Place.IGNORED;
 import static dev.simmer.store.Place.pendingIds;
 import static dev.simmer.store.Refusals.assertRefused;
 import static dev.simmer.store.contract.Samples.SESSION;
@@ -90,8 +89,8 @@ class JdbcStoreTest {
     assertThat(pendingIds(support)).isEmpty();
     assertThat(support.conversations().list("ada")).isEmpty();
     assertThat(support.conversations().messages(SESSION).read()).isEmpty();
-    billing.hold(SESSION, IGNORED);
-    support.hold(SESSION, IGNORED);
+    billing.hold(SESSION, rival -> {});
+    support.hold(SESSION, rival -> {});
     assertThat(place.open().sessions()).as("a host with no name").isEmpty();
     assertThat(billing.applications()).containsExactly("billing", "support");
   }
@@ -112,7 +111,7 @@ class JdbcStoreTest {
   @Test
   void aDisplacedHostWritesNothingIntoTheConversation() throws SQLException {
     JdbcStore a = place.open(options -> options.hostName("a"));
-    a.hold(SESSION, IGNORED);
+    a.hold(SESSION, rival -> {});
     ConversationStore.Writer stale = a.conversations().open(conversation());
     stale.messages().append(List.of("question \0"));
     place.execute("UPDATE simmer_hosts SET seen_at = 0 WHERE name = 'a'");
@@ -182,11 +181,13 @@ class JdbcStoreTest {
     try (AgentProcess frozen = new AgentProcess(place.url, directory.resolve("frozen"), hasty)) {
       assertThat(frozen.ask("open")).isEqualTo("ok");
       JdbcStore other = place.open(options -> options.timeouts(hasty));
-      assertRefused(() -> other.hold(SESSION, IGNORED), "is held by");
+      assertRefused(() -> other.hold(SESSION, rival -> {}), "is held by");
 
       frozen.signal("STOP");
 
-      await().ignoreException(StoreException.class).until(() -> other.hold(SESSION, IGNORED) != null);
+      await()
+          .ignoreException(StoreException.class)
+          .until(() -> other.hold(SESSION, rival -> {}) != null);
       frozen.signal("CONT");
       assertThat(frozen.awaitSaid("displaced", 1)).containsExactly(other.hostName());
     }
@@ -207,10 +208,10 @@ class JdbcStoreTest {
   void noNameMakesASessionUnreadable() {
     JdbcStore store = place.open();
     String longest = new String(new Random(7).ints(200, 0x20000, 0x2a000).toArray(), 0, 200);
-    assertRefused(() -> store.hold(longest + "x", IGNORED), "200 characters");
+    assertRefused(() -> store.hold(longest + "x", rival -> {}), "200 characters");
     Event event = Event.of("e", longest, "j", "t", "", Map.of("x".repeat(60_000), 1));
 
-    store.hold(longest, IGNORED).append(event);
+    store.hold(longest, rival -> {}).append(event);
 
     assertThat(store.pending(longest, 1)).containsExactly(new PendingEvent(event, 0));
   }
@@ -257,7 +258,7 @@ class JdbcStoreTest {
   @Test
   void aClosedStoreSaysSoAndLeavesNoThread() {
     JdbcStore store = place.open();
-    Hold hold = store.hold(SESSION, IGNORED);
+    Hold hold = store.hold(SESSION, rival -> {});
     store.close();
     hold.close();
 

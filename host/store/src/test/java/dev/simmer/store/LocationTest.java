@@ -61,7 +61,13 @@ class LocationTest {
       String url =
           "jdbc:postgresql://127.0.0.1:%d/agents?password=hunter2&sslmode=disable"
               .formatted(mute.getLocalPort());
-      Timeouts hasty = new Timeouts(Duration.ofMillis(500), Duration.ZERO, Duration.ZERO, Duration.ofMinutes(1), Place.HEARTBEAT);
+      Timeouts hasty =
+          new Timeouts(
+              Duration.ofMillis(500),
+              Duration.ZERO,
+              Duration.ZERO,
+              Duration.ofMinutes(1),
+              Place.HEARTBEAT);
 
       assertRefused(
           () -> JdbcStore.builder(url).timeouts(hasty).open(), "is unreachable", "timed out");

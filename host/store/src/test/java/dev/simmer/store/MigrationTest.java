@@ -1,6 +1,5 @@
 package dev.simmer.store;
 
-import static dev.simmer.store.Place.IGNORED;
 import static dev.simmer.store.Refusals.assertRefused;
 import static dev.simmer.store.contract.Samples.SESSION;
 import static dev.simmer.store.contract.Samples.await;
@@ -58,9 +57,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
- * Stores that released versions wrote must open for ever, so a fixture is never changed. Those named
- * {@code release-*} were left by the real releases, whose hosts were killed with jobs under way. A
- * {@code .sql} file is what {@code pg_dump --schema simmer_fixture --inserts --no-owner} printed.
+ * Stores that released versions wrote must open for ever, so a fixture is never changed. Those
+ * named {@code release-*} were left by the real releases, whose hosts were killed with jobs under
+ * way. A {@code .sql} file is what {@code pg_dump --schema simmer_fixture --inserts --no-owner}
+ * printed.
  */
 @ParameterizedClass
 @ValueSource(strings = {"sqlite", "postgres"})
@@ -101,7 +101,7 @@ class MigrationTest {
     assertThat(failed.claim().host()).isEqualTo("builder-1");
     assertThat(failed.display().log()).hasParentRaw(Path.of("/tmp/simmer-fixture/logs", id));
     assertThat(job(store, "bash_3").needsHostAt(Instant.EPOCH)).isTrue();
-    Hold hold = store.hold(NIGHTLY, IGNORED);
+    Hold hold = store.hold(NIGHTLY, rival -> {});
     hold.append(event("bash_1:ended", new JobRef(NIGHTLY, "bash_1")));
     assertThat(store.pending(NIGHTLY, 10))
         .extracting(each -> each.event().jobId())
@@ -154,7 +154,8 @@ class MigrationTest {
     ToolPlugin builds =
         registry -> {
           registry.addTool(
-              ToolSpec.of("build", "Builds.", RemoteBuilds.Build.class), (build, job) -> ToolResult.of(""));
+              ToolSpec.of("build", "Builds.", RemoteBuilds.Build.class),
+              (build, job) -> ToolResult.of(""));
           registry.addResumer(
               "build",
               (saved, job) -> {
@@ -168,7 +169,8 @@ class MigrationTest {
                 .plugin(new TerminalPlugin())
                 .plugin(new GuardPlugin())
                 .plugin(builds)
-                .configuration(Configuration.builder().set("guard.ask", List.of("echo deploy*")).build())
+                .configuration(
+                    Configuration.builder().set("guard.ask", List.of("echo deploy*")).build())
                 .store(open("default"))
                 .build();
         Session session =
@@ -194,7 +196,8 @@ class MigrationTest {
             tuple("build_4", "exited"),
             tuple("shot_5", "exited"),
             tuple("bash_6", "exited"));
-    assertThat(events.stream().map(Event::text).collect(joining())).contains("resumed 9", "deployed\n");
+    assertThat(events.stream().map(Event::text).collect(joining()))
+        .contains("resumed 9", "deployed\n");
   }
 
   @Test
@@ -225,12 +228,12 @@ class MigrationTest {
     open("default");
     JdbcStore named = open("named");
 
-    named.hold(NIGHTLY, IGNORED);
+    named.hold(NIGHTLY, rival -> {});
 
     assertThat(named.pending(NIGHTLY, 10)).hasSize(1);
     assertThat(named.find(JobQuery.latest(10))).hasSize(3);
     JdbcStore later = open("later");
-    later.hold(NIGHTLY, IGNORED);
+    later.hold(NIGHTLY, rival -> {});
     assertThat(later.pending(NIGHTLY, 10)).isEmpty();
     assertThat(open("default").sessions()).doesNotContain(NIGHTLY);
   }
@@ -295,7 +298,7 @@ class MigrationTest {
 
     JdbcStore worker = place.open(place.url + "&options=-c%20role=" + place.schema, it -> it);
 
-    worker.hold(SESSION, IGNORED).append(event("e", "bash_1"));
+    worker.hold(SESSION, rival -> {}).append(event("e", "bash_1"));
     assertThat(worker.write(running("bash_1"), null)).isTrue();
   }
 
@@ -313,7 +316,8 @@ class MigrationTest {
     return database.equals("sqlite")
         ? directory.resolve("store.db-wal").toFile().length() > 100_000
         : !place
-            .strings("SELECT 1 FROM pg_stat_activity WHERE query LIKE 'INSERT INTO simmer_jobs AS%' AND xact_start IS NOT NULL")
+            .strings(
+                "SELECT 1 FROM pg_stat_activity WHERE query LIKE 'INSERT INTO simmer_jobs AS%' AND xact_start IS NOT NULL")
             .isEmpty();
   }
 
@@ -323,10 +327,12 @@ class MigrationTest {
           directory.resolve("store.db"),
           Resources.toByteArray(Resources.getResource("fixtures/" + fixture + ".db")));
     } else {
-      String dump = Resources.toString(Resources.getResource("fixtures/" + fixture + ".sql"), UTF_8);
+      String dump =
+          Resources.toString(Resources.getResource("fixtures/" + fixture + ".sql"), UTF_8);
       // Lines that start with a backslash are for psql.
       place.execute(
-          dump.replaceAll("(?m)^(\\\\|CREATE SCHEMA).*$", "").replace("simmer_fixture", place.schema));
+          dump.replaceAll("(?m)^(\\\\|CREATE SCHEMA).*$", "")
+              .replace("simmer_fixture", place.schema));
     }
   }
 }

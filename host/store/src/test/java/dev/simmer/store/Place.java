@@ -23,7 +23,6 @@ final class Place implements AutoCloseable {
   /** These tests break no connection, so a host needs no time to reconnect. */
   private static final Timeouts PATIENT = withSilence(Duration.ofMinutes(5));
 
-  static final Consumer<String> IGNORED = rival -> {};
 
   final String url;
   final String schema;
@@ -37,7 +36,8 @@ final class Place implements AutoCloseable {
   }
 
   static Timeouts withSilence(Duration silence) {
-    return new Timeouts(Duration.ofSeconds(60), Duration.ofSeconds(60), Duration.ZERO, silence, HEARTBEAT);
+    return new Timeouts(
+        Duration.ofSeconds(60), Duration.ofSeconds(60), Duration.ZERO, silence, HEARTBEAT);
   }
 
   static List<String> pendingIds(InboxStore store) {

@@ -1,6 +1,5 @@
 package dev.simmer.store;
 
-import static dev.simmer.store.Place.IGNORED;
 import static dev.simmer.store.Place.pendingIds;
 import static dev.simmer.store.Refusals.SECRET;
 import static dev.simmer.store.Refusals.assertRefused;
@@ -116,7 +115,7 @@ class PostgresFaultsTest {
         CompletableFuture.supplyAsync(() -> frozen.write(running("bash_1"), slow));
     freezer.frozen.await();
 
-    Hold hold = place.open().hold(SESSION, IGNORED);
+    Hold hold = place.open().hold(SESSION, rival -> {});
 
     assertThat(hold.epoch()).isPositive();
     freezer.thawed.countDown();
@@ -140,7 +139,7 @@ class PostgresFaultsTest {
     List<String> rivals = new CopyOnWriteArrayList<>();
     holder.hold(SESSION, rivals::add);
     JdbcStore slow = openAsRole();
-    slow.hold("its own", IGNORED);
+    slow.hold("its own", rival -> {});
     slow.write(running("bash_1"), null);
     place.execute("ALTER ROLE " + role + " NOLOGIN");
 
@@ -152,12 +151,12 @@ class PostgresFaultsTest {
     JdbcStore newcomer = place.open();
     assertThat(isVacant(holder)).isFalse();
     assertThat(isVacant(newcomer)).isFalse();
-    assertRefused(() -> newcomer.hold("its own", IGNORED), "is held");
+    assertRefused(() -> newcomer.hold("its own", rival -> {}), "is held");
 
     // The hosts get no time to reconnect here, so the holder keeps the session only if it has
     // really taken its lock again.
     JdbcStore impatient = open(Duration.ZERO, Duration.ZERO);
-    assertRefused(() -> impatient.hold(SESSION, IGNORED), "is held");
+    assertRefused(() -> impatient.hold(SESSION, rival -> {}), "is held");
     assertThat(isVacant(impatient)).isTrue();
 
     place.execute("ALTER ROLE " + role + " LOGIN");
@@ -196,13 +195,13 @@ class PostgresFaultsTest {
     List<String> rivals = new CopyOnWriteArrayList<>();
     AtomicInteger changes = new AtomicInteger();
     Hold lapsed = absent.hold("taken", rivals::add);
-    Hold released = absent.hold("released", IGNORED);
+    Hold released = absent.hold("released", rival -> {});
     absent.hold(SESSION, rivals::add);
 
     cutOffRole();
     var unused = absent.watch(SESSION, changes::incrementAndGet);
     released.close();
-    other.hold("taken", IGNORED);
+    other.hold("taken", rival -> {});
     other.write(exited(running("bash_1")), event("e", "bash_1"));
     place.execute("ALTER ROLE " + role + " LOGIN");
 
@@ -210,10 +209,10 @@ class PostgresFaultsTest {
     assertThat(pendingIds(absent)).containsExactly("e");
     assertThat(rivals).containsExactly("the other");
     lapsed.close();
-    assertRefused(() -> absent.hold("taken", IGNORED), "is held");
+    assertRefused(() -> absent.hold("taken", rival -> {}), "is held");
     await()
         .ignoreException(StoreException.class)
-        .untilAsserted(() -> other.hold("released", IGNORED));
+        .untilAsserted(() -> other.hold("released", rival -> {}));
   }
 
   @Test
@@ -224,7 +223,7 @@ class PostgresFaultsTest {
     List<String> rivals = new CopyOnWriteArrayList<>();
     AtomicInteger recoveries = recoveriesOf(holder);
     Hold kept = holder.hold(SESSION, rivals::add);
-    Hold released = holder.hold("released", IGNORED);
+    Hold released = holder.hold("released", rival -> {});
     released.close();
     holder.reserveJobNumbers(SESSION, 1, 64);
     holder.reserveJobNumbers("known", 1, 64);
@@ -233,13 +232,13 @@ class PostgresFaultsTest {
 
     await().until(() -> recoveries.get() > 0);
     JdbcStore newcomer = place.open();
-    assertRefused(() -> newcomer.hold(SESSION, IGNORED), "held by the holder");
+    assertRefused(() -> newcomer.hold(SESSION, rival -> {}), "held by the holder");
     kept.append(event("e", "bash_1"));
     assertThat(pendingIds(newcomer)).containsExactly("e");
     assertThat(rivals).isEmpty();
     assertThat(newcomer.reserveJobNumbers(SESSION, 1, 1)).isGreaterThan(64);
     assertThat(newcomer.reserveJobNumbers("known", 1, 1)).isGreaterThan(128);
-    assertThat(newcomer.hold("released", IGNORED).epoch()).isGreaterThan(released.epoch());
+    assertThat(newcomer.hold("released", rival -> {}).epoch()).isGreaterThan(released.epoch());
   }
 
   /** Writes 200 times in two seconds, as the retries of 20 hand-offs would. */
@@ -275,7 +274,10 @@ class PostgresFaultsTest {
 
   private JdbcStore open(Duration outageGrace, Duration blipGrace) {
     return place.open(
-        it -> it.timeouts(new Timeouts(Duration.ofMinutes(1), outageGrace, blipGrace, NEVER, Place.HEARTBEAT)));
+        it ->
+            it.timeouts(
+                new Timeouts(
+                    Duration.ofMinutes(1), outageGrace, blipGrace, NEVER, Place.HEARTBEAT)));
   }
 
   private String roleUrl() {

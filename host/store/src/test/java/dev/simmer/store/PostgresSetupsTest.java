@@ -1,6 +1,5 @@
 package dev.simmer.store;
 
-import static dev.simmer.store.Place.IGNORED;
 import static dev.simmer.store.Place.pendingIds;
 import static dev.simmer.store.Refusals.assertRefused;
 import static dev.simmer.store.contract.Samples.SESSION;
@@ -49,12 +48,12 @@ class PostgresSetupsTest {
   @Test
   void eachSchemaHasItsOwnStoreWhateverFollowsItInTheSearchPath() throws Exception {
     JdbcStore behind = place.open();
-    behind.hold(SESSION, IGNORED).append(event("e", "bash_1"));
+    behind.hold(SESSION, rival -> {}).append(event("e", "bash_1"));
 
     try (Place front = Place.postgres(server.url(), directory)) {
       JdbcStore store = front.open(front.url + "," + place.schema, options -> options);
 
-      store.hold(SESSION, IGNORED);
+      store.hold(SESSION, rival -> {});
       assertThat(pendingIds(store)).isEmpty();
       assertThat(store.id()).isNotEqualTo(behind.id());
     }
@@ -68,9 +67,9 @@ class PostgresSetupsTest {
       pool.setAutoCommit(false);
       pool.setTransactionIsolation("TRANSACTION_SERIALIZABLE");
       try (JdbcStore store = JdbcStore.builder(pool).hostName("pooled").open()) {
-        store.hold(SESSION, IGNORED).append(event("e", "bash_1"));
+        store.hold(SESSION, rival -> {}).append(event("e", "bash_1"));
         assertThat(pendingIds(place.open())).containsExactly("e");
-        assertRefused(() -> place.open().hold(SESSION, IGNORED), "held by pooled");
+        assertRefused(() -> place.open().hold(SESSION, rival -> {}), "held by pooled");
       }
 
       try (Connection first = pool.getConnection();
@@ -87,7 +86,7 @@ class PostgresSetupsTest {
         AgentProcess doomed = new AgentProcess(bouncer.url(), directory.resolve("doomed"))) {
       JdbcStore store = place.open(bouncer.url(), options -> options);
       assertThat(doomed.ask("open")).isEqualTo("ok");
-      assertRefused(() -> store.hold(SESSION, IGNORED), "is held by");
+      assertRefused(() -> store.hold(SESSION, rival -> {}), "is held by");
       AtomicInteger changes = new AtomicInteger();
       var unused = store.watch("watched", changes::incrementAndGet);
       for (int i = 0; i < 10; i++) {
@@ -99,7 +98,9 @@ class PostgresSetupsTest {
       doomed.kill();
 
       // These hosts would wait five minutes for a heartbeat, so only the lock can tell them.
-      await().ignoreException(StoreException.class).until(() -> store.hold(SESSION, IGNORED) != null);
+      await()
+          .ignoreException(StoreException.class)
+          .until(() -> store.hold(SESSION, rival -> {}) != null);
       store.close();
       try (Connection client = DriverManager.getConnection(bouncer.url() + "&prepareThreshold=0")) {
         for (int i = 0; i < 5; i++) {
@@ -113,7 +114,8 @@ class PostgresSetupsTest {
   void everyCharacterSurvivesInADatabaseThatIsNotUnicode() throws Exception {
     place.execute("CREATE DATABASE " + place.schema + " ENCODING LATIN1 TEMPLATE template0");
     JobRecord job = running(ref("bash_1"), "zoë 🍲 \0 \ud800");
-    try (JdbcStore store = JdbcStore.open(server.url().replace("/postgres?", "/" + place.schema + "?"))) {
+    try (JdbcStore store =
+        JdbcStore.open(server.url().replace("/postgres?", "/" + place.schema + "?"))) {
       store.write(job, null);
 
       assertThat(store.find(JobQuery.latest(1).ofUser(job.origin().user()))).containsExactly(job);
@@ -131,14 +133,20 @@ class PostgresSetupsTest {
     JdbcStore idle = place.open(place.url + "&ApplicationName=idle", options -> options);
     AtomicInteger scans = new AtomicInteger();
     idle.write(letGo(running(new JobRef("mail", "bash_1"), null)), null);
-    idle.hold(SESSION, IGNORED);
-    var unused = List.of(idle.watch(SESSION, () -> {}), idle.watchMail(id -> scans.incrementAndGet()));
+    idle.hold(SESSION, rival -> {});
+    var unused =
+        List.of(idle.watch(SESSION, () -> {}), idle.watchMail(id -> scans.incrementAndGet()));
 
     await().until(() -> scans.get() >= 3);
     idle.close();
 
     // A connection reports its counts as it ends.
-    await().until(() -> place.strings("SELECT 1 FROM pg_stat_activity WHERE application_name = 'idle'").isEmpty());
+    await()
+        .until(
+            () ->
+                place
+                    .strings("SELECT 1 FROM pg_stat_activity WHERE application_name = 'idle'")
+                    .isEmpty());
     await().until(() -> rowsRead() > before);
     assertThat(rowsRead() - before).isLessThan(100);
   }
@@ -163,8 +171,7 @@ class PostgresSetupsTest {
               current_setting('idle_in_transaction_session_timeout'),
               (SELECT count(*) FROM pg_listening_channels()),
               (SELECT count(*) FROM pg_locks WHERE locktype = 'advisory' AND pid = pg_backend_pid()))
-            """
-)
+            """)
         .get(0);
   }
 }

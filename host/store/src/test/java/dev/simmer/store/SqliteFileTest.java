@@ -28,7 +28,12 @@ import org.sqlite.SQLiteDataSource;
 
 class SqliteFileTest {
   private static final Timeouts HASTY =
-      new Timeouts(Duration.ofSeconds(1), Duration.ZERO, Duration.ZERO, Duration.ofMinutes(5), Place.HEARTBEAT);
+      new Timeouts(
+          Duration.ofSeconds(1),
+          Duration.ZERO,
+          Duration.ZERO,
+          Duration.ofMinutes(5),
+          Place.HEARTBEAT);
 
   @TempDir Path directory;
   @TempDir Path scratch;
@@ -72,11 +77,11 @@ class SqliteFileTest {
 
   @Test
   void aHoldOutlastsOtherStoresOfThisProcessAndIsSeenThroughALink() throws IOException {
-    place.open(options -> options.hostName("the test")).hold(SESSION, Place.IGNORED);
+    place.open(options -> options.hostName("the test")).hold(SESSION, rival -> {});
     Path link = Files.createSymbolicLink(directory.resolve("link.db"), file);
     try (JdbcStore other = JdbcStore.open(link.toString())) {
       Thread.currentThread().interrupt();
-      assertRefused(() -> other.hold(SESSION, Place.IGNORED), "is held by the test");
+      assertRefused(() -> other.hold(SESSION, rival -> {}), "is held by the test");
     } finally {
       assertThat(Thread.interrupted()).isTrue();
     }
@@ -90,7 +95,10 @@ class SqliteFileTest {
     try (Connection connection = place.connect();
         Statement other = connection.createStatement()) {
       other.execute("BEGIN EXCLUSIVE");
-      assertRefused(() -> store.write(Samples.running("bash_1"), event("e", "bash_1")), file.toString(), "is locked");
+      assertRefused(
+          () -> store.write(Samples.running("bash_1"), event("e", "bash_1")),
+          file.toString(),
+          "is locked");
       assertRefused(() -> place.open(options -> options.timeouts(HASTY)), "is locked");
     }
 
@@ -173,7 +181,8 @@ class SqliteFileTest {
     String script = "mount -t tmpfs -o noexec none \"$0\" && exec \"$@\"";
     List<String> command =
         new ArrayList<>(
-            List.of("unshare", "--map-root-user", "--mount", "sh", "-c", script, scratch.toString()));
+            List.of(
+                "unshare", "--map-root-user", "--mount", "sh", "-c", script, scratch.toString()));
     assumeTrue(succeeds(command), "no mount can be made");
     command.addAll(Programs.java(scratch, Visitor.class));
     List<String> elsewhere = Stream.concat(command.stream(), Stream.of(file.toString())).toList();
@@ -237,7 +246,7 @@ class SqliteFileTest {
     public static void main(String[] stores) {
       for (String path : stores) {
         try (JdbcStore store = JdbcStore.open(path)) {
-          store.hold(SESSION, Place.IGNORED);
+          store.hold(SESSION, rival -> {});
           System.out.println("held");
         } catch (StoreException e) {
           System.out.println(e.getMessage());

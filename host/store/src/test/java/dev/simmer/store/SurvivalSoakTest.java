@@ -64,9 +64,7 @@ class SurvivalSoakTest {
       int gaps = 0;
       for (Counter counter : noticed) {
         JobView job = Jobs.of(store).get(Samples.ref(counter.id())).orElseThrow();
-        assertThat(job.status())
-            .as("%s: %s", counter, job.output())
-            .isEqualTo(JobStatus.EXITED);
+        assertThat(job.status()).as("%s: %s", counter, job.output()).isEqualTo(JobStatus.EXITED);
         assertThat(job.exitCode()).as("%s", counter).hasValue(counter.exitCode());
         assertThat(endings).containsKey(counter.id());
         gaps += statedGaps(counter, job.output(10_000_000));

@@ -19,7 +19,8 @@ import org.springframework.util.StringUtils;
 
 /**
  * Opens the service's store. Jobs and conversations share it, unless the application names two
- * databases: its own {@link InboxStore} or the URL is then for jobs, and the other for conversations.
+ * databases: its own {@link InboxStore} or the URL is then for jobs, and the other for
+ * conversations.
  */
 final class Stores implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Stores.class);

@@ -28,7 +28,11 @@ public record AgentParts(
     List<ChatCustomizer> customizers,
     SimmerProperties.Chats options,
     SimmerProperties.Shell shell) {
-  Session openSession(Chat chat, String sessionId, ChatListenerPlugin.Listener listener, Consumer<String> onDisplaced) {
+  Session openSession(
+      Chat chat,
+      String sessionId,
+      ChatListenerPlugin.Listener listener,
+      Consumer<String> onDisplaced) {
     Session.Builder session =
         host.newSession()
             .attribute(Attribute.USER, chat.user())

@@ -98,7 +98,9 @@ final class OpenChat {
     return inherited.ledgerWith(session.ledger());
   }
 
-  /** Returns whether another instance has taken the session, while this one was frozen or cut off. */
+  /**
+   * Returns whether another instance has taken the session, while this one was frozen or cut off.
+   */
   boolean isDisplaced() {
     return displaced.get() || !writer.isHeld();
   }

@@ -25,7 +25,8 @@ public final class SimmerProperties {
    * @param retentionDays Days for which finished jobs and their logs are kept.
    */
   @ConfigurationProperties(prefix = "simmer.store", ignoreUnknownFields = false)
-  public record Store(@Nullable String url, @Nullable String application, @DefaultValue("7") int retentionDays) {
+  public record Store(
+      @Nullable String url, @Nullable String application, @DefaultValue("7") int retentionDays) {
     @Override
     public String toString() {
       return "Store[the URL may hold a password]";

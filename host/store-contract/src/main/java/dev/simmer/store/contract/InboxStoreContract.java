@@ -64,7 +64,6 @@ import org.junit.jupiter.api.Test;
  * @since 0.3.0
  */
 public abstract class InboxStoreContract {
-  private static final Consumer<String> IGNORED = rival -> {};
   private static final Instant PAST = Instant.ofEpochMilli(1_000);
   private static final Instant FUTURE = Instant.parse("2999-01-01T00:00:00Z");
 
@@ -102,12 +101,12 @@ public abstract class InboxStoreContract {
   void aSessionHasOneHolderAtATimeAndEachHoldALaterEpoch() throws Exception {
     InboxStore a = host("host a");
     InboxStore b = host("host b");
-    Hold first = a.hold(SESSION, IGNORED);
+    Hold first = a.hold(SESSION, rival -> {});
     assertHeldBy("host a", a);
     assertHeldBy("host a", b);
 
     first.close();
-    Hold second = b.hold(SESSION, IGNORED);
+    Hold second = b.hold(SESSION, rival -> {});
     first.close();
 
     assertThat(second.epoch()).isGreaterThan(first.epoch());
@@ -120,7 +119,7 @@ public abstract class InboxStoreContract {
         onThreeHosts(
             store -> {
               try {
-                return store.hold(SESSION, IGNORED).epoch() > 0;
+                return store.hold(SESSION, rival -> {}).epoch() > 0;
               } catch (StoreException refused) {
                 return false;
               }
@@ -136,7 +135,7 @@ public abstract class InboxStoreContract {
     Hold stale = a.hold(SESSION, rivals::add);
     stale.append(event("kept", "bash_1"));
     setGone(a, true);
-    Hold next = host("b").hold(SESSION, IGNORED);
+    Hold next = host("b").hold(SESSION, rival -> {});
     setGone(a, false);
 
     stale.append(event("stale", "bash_2"));
@@ -146,10 +145,11 @@ public abstract class InboxStoreContract {
     stale.close();
 
     assertThat(rivals).containsExactly("b");
-    assertThat(a.pending(SESSION, 10)).containsExactly(new PendingEvent(event("kept", "bash_1"), 0));
+    assertThat(a.pending(SESSION, 10))
+        .containsExactly(new PendingEvent(event("kept", "bash_1"), 0));
     assertHeldBy("b", a);
     next.close();
-    assertThat(a.hold(SESSION, IGNORED).epoch()).isGreaterThan(next.epoch());
+    assertThat(a.hold(SESSION, rival -> {}).epoch()).isGreaterThan(next.epoch());
   }
 
   @Test
@@ -158,7 +158,7 @@ public abstract class InboxStoreContract {
     List<String> rivals = new CopyOnWriteArrayList<>();
     a.hold(SESSION, rivals::add);
     setGone(a, true);
-    host("b").hold(SESSION, IGNORED);
+    host("b").hold(SESSION, rival -> {});
     setGone(a, false);
 
     await().untilAsserted(() -> assertThat(rivals).containsExactly("b"));
@@ -170,7 +170,7 @@ public abstract class InboxStoreContract {
     InboxStore b = host("b");
     AtomicInteger recoveries = new AtomicInteger();
     var unused = a.watchRecovery(recoveries::incrementAndGet);
-    a.hold(SESSION, IGNORED);
+    a.hold(SESSION, rival -> {});
     a.write(running("bash_1"), null);
 
     setGone(a, true);
@@ -185,11 +185,11 @@ public abstract class InboxStoreContract {
   @Test
   void aClosedHoldWritesUntilThereIsALaterOne() throws Exception {
     InboxStore store = host("a");
-    Hold closed = store.hold(SESSION, IGNORED);
+    Hold closed = store.hold(SESSION, rival -> {});
     closed.close();
 
     closed.append(event("in time", "bash_1"));
-    store.hold(SESSION, IGNORED);
+    store.hold(SESSION, rival -> {});
     closed.append(event("too late", "bash_1"));
 
     assertThat(pendingIds(store)).containsExactly("in time");
@@ -198,7 +198,7 @@ public abstract class InboxStoreContract {
   @Test
   void eventsWaitInOrderUntilAcknowledgedAndNeverComeBack() throws Exception {
     InboxStore store = host("a");
-    Hold hold = store.hold(SESSION, IGNORED);
+    Hold hold = store.hold(SESSION, rival -> {});
     List.of("c", "a", "b", "a").forEach(id -> hold.append(event(id, "bash_1")));
     assertThat(pendingIds(store)).containsExactly("c", "a", "b");
     assertThat(store.pending(SESSION, 1)).hasSize(1);
@@ -206,7 +206,7 @@ public abstract class InboxStoreContract {
     hold.acknowledge(List.of("a", "unknown"));
     hold.acknowledge(List.of());
     hold.append(event("a", "bash_1"));
-    store.hold("Chat", IGNORED).acknowledge(List.of("b"));
+    store.hold("Chat", rival -> {}).acknowledge(List.of("b"));
 
     assertThat(pendingIds(store)).containsExactly("c", "b");
     assertThat(store.pending("Chat", 10)).isEmpty();
@@ -216,7 +216,7 @@ public abstract class InboxStoreContract {
   void theCountOfFailedWakesOnlyRisesAndOutlivesItsHost() throws Exception {
     InboxStore a = host("a");
     InboxStore b = host("b");
-    Hold hold = a.hold(SESSION, IGNORED);
+    Hold hold = a.hold(SESSION, rival -> {});
     hold.append(event("e", "bash_1"));
 
     hold.recordFailures("e", 3);
@@ -293,7 +293,7 @@ public abstract class InboxStoreContract {
     InboxStore store = host("a");
     JobRecord ended = exited(running("bash_1"));
     store.write(ended, event("ended", "bash_1"));
-    store.hold(SESSION, IGNORED).acknowledge(List.of("ended"));
+    store.hold(SESSION, rival -> {}).acknowledge(List.of("ended"));
 
     assertThat(store.write(ended, event("ended", "bash_1"))).isTrue();
     assertThat(store.write(at(1, 9, running("bash_1")), null)).isTrue();
@@ -352,14 +352,14 @@ public abstract class InboxStoreContract {
   void aClosedHostLeavesItsSessionsAndJobsButNoEndedJobIsVacant() throws Exception {
     InboxStore a = host("a");
     InboxStore b = host("b");
-    a.hold(SESSION, IGNORED);
+    a.hold(SESSION, rival -> {});
     a.write(running("bash_1"), null);
     a.write(exited(running("bash_2")), null);
 
     a.close();
     a.close();
 
-    assertThat(b.hold(SESSION, IGNORED).epoch()).isPositive();
+    assertThat(b.hold(SESSION, rival -> {}).epoch()).isPositive();
     assertThat(row(b, "bash_1")).isEqualTo(letGo(running("bash_1")));
     assertThat(row(b, "bash_2").claim().vacant()).isFalse();
   }
@@ -454,9 +454,9 @@ public abstract class InboxStoreContract {
   @Test
   void mailIsWhatNeedsAHostInASessionThatNobodyHolds() throws Exception {
     InboxStore writer = host("writer");
-    Hold held = writer.hold("held", IGNORED);
+    Hold held = writer.hold("held", rival -> {});
     held.append(event("e", new JobRef("held", "bash_1")));
-    try (Hold failing = writer.hold("set aside", IGNORED)) {
+    try (Hold failing = writer.hold("set aside", rival -> {})) {
       failing.append(event("e", new JobRef("set aside", "bash_1")));
       failing.recordFailures("e", PendingEvent.FAILURES_BEFORE_SETTING_ASIDE);
     }
@@ -506,7 +506,7 @@ public abstract class InboxStoreContract {
     InboxStore store = host("a");
     Thread.currentThread().interrupt();
     try {
-      store.hold(SESSION, IGNORED);
+      store.hold(SESSION, rival -> {});
       store.write(exited(running("bash_1")), event("e", "bash_1"));
       assertThat(pendingIds(store)).containsExactly("e");
     } finally {
@@ -528,7 +528,7 @@ public abstract class InboxStoreContract {
   }
 
   private static void assertHeldBy(String holder, InboxStore asker) {
-    assertThatThrownBy(() -> asker.hold(SESSION, IGNORED))
+    assertThatThrownBy(() -> asker.hold(SESSION, rival -> {}))
         .isInstanceOf(StoreException.class)
         .hasMessageContaining("held by " + holder);
   }
@@ -561,7 +561,13 @@ public abstract class InboxStoreContract {
         new Origin(name, name, PAST, name, name),
         new Claim(3, Long.MAX_VALUE, name, false),
         new Display(
-            text, true, true, Progress.of(0.1, 4).withMessage("größe"), Path.of("a", "log"), text, 1L << 40),
+            text,
+            true,
+            true,
+            Progress.of(0.1, 4).withMessage("größe"),
+            Path.of("a", "log"),
+            text,
+            1L << 40),
         new Continuation(
             Map.of(name, text),
             FUTURE,

@@ -94,7 +94,8 @@ public final class Samples {
   /** Returns the ending of a job of any session. */
   public static Event event(String id, JobRef job) {
     Map<String, ?> payload = Map.of("id", job.jobId());
-    return Event.of(id, job.sessionId(), job.jobId(), Event.PROCESS_COMPLETED, "It ended.", payload);
+    return Event.of(
+        id, job.sessionId(), job.jobId(), Event.PROCESS_COMPLETED, "It ended.", payload);
   }
 
   /** Waits for a condition, with a limit that only guards against a hang. */
