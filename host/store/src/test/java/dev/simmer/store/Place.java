@@ -13,7 +13,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 
 /** Somewhere for one test's store to be: a file, or a schema. Closes the stores opened in it. */
@@ -22,7 +21,6 @@ final class Place implements AutoCloseable {
 
   /** These tests break no connection, so a host needs no time to reconnect. */
   private static final Timeouts PATIENT = withSilence(Duration.ofMinutes(5));
-
 
   final String url;
   final String schema;
