@@ -31,6 +31,11 @@
       <groupId>dev.simmer</groupId>
       <artifactId>simmer-store</artifactId>
     </dependency>
+    <!-- Linked for its shell parser only. The plugin itself is loaded like the others. -->
+    <dependency>
+      <groupId>dev.simmer</groupId>
+      <artifactId>simmer-guard-plugin</artifactId>
+    </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
@@ -38,6 +43,14 @@
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.dataformat</groupId>
+      <artifactId>jackson-dataformat-toml</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.google.guava</groupId>
+      <artifactId>guava</artifactId>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
@@ -54,11 +67,6 @@
     <dependency>
       <groupId>dev.simmer</groupId>
       <artifactId>simmer-bash-timeout-plugin</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>dev.simmer</groupId>
-      <artifactId>simmer-guard-plugin</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -54,9 +54,14 @@ fi
 
 find_servers || exit 0
 
-# Gemini CLI's hook has the path of the transcript, where the server looks for an Escape.
+# Gemini CLI's hook has the path of the transcript, where the server looks for an Escape, and
+# opencode's has the permissions. The file is replaced in one step, because a server may be reading.
 if [[ $simmer_moment == --before-call ]]; then
-  cat >"$simmer_servers+hook${simmer_files[0]#"$simmer_servers"}"
+  simmer_input=$(cat)
+  for simmer_file in "${simmer_files[@]}"; do
+    printf %s "$simmer_input" >"$simmer_servers+draft.$$"
+    mv -f "$simmer_servers+draft.$$" "$simmer_servers+hook${simmer_file#"$simmer_servers"}"
+  done
   exit 0
 fi
 

@@ -31,6 +31,6 @@ final class AwaitCommand {
   @Option(
       names = "--before-call",
       description =
-          "For Gemini CLI's BeforeTool hook: lets Escape stop the call. It does not wait.")
+          "For a hook that runs before a call: passes its input to the server. It does not wait.")
   boolean beforeCall;
 }

@@ -1,6 +1,5 @@
 package dev.simmer.cli;
 
-import dev.simmer.host.Host;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -16,11 +15,8 @@ final class ConfigCommand implements Runnable {
 
   @Override
   public void run() {
-    try (Host host = options.host(console).build()) {
-      Table table = new Table("SETTING", "VALUE", "FROM");
-      host.settings()
-          .forEach(setting -> table.add(setting.key(), setting.json(), setting.origin()));
-      console.print(table.toString());
-    }
+    Table table = new Table("SETTING", "VALUE", "FROM");
+    options.settings(console).forEach(setting -> table.add(setting.key(), setting.json(), setting.origin()));
+    console.print(table.toString());
   }
 }

@@ -4,7 +4,6 @@ import dev.simmer.sdk.JobControl;
 import dev.simmer.sdk.JobHandle;
 import dev.simmer.sdk.ToolException;
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.Arrays;
 import java.util.function.Consumer;
 
@@ -22,16 +21,18 @@ final class InputRelay {
    */
   private static final int PATIENCE = 30;
 
-  private final InputStream input;
+  private final Console console;
   private final JobHandle job;
   private final Consumer<String> tellUser;
   private volatile boolean exhausted;
   private boolean started;
+  private boolean triedToStopEcho;
+  private boolean stoppedEcho;
   private long outputSize;
   private int starvedChecks;
 
-  InputRelay(InputStream input, JobHandle job, Consumer<String> tellUser) {
-    this.input = input;
+  InputRelay(Console console, JobHandle job, Consumer<String> tellUser) {
+    this.console = console;
     this.job = job;
     this.tellUser = tellUser;
   }
@@ -42,6 +43,13 @@ final class InputRelay {
    */
   void check() {
     boolean waiting = job.isWaitingForInput();
+    long size = job.outputSize();
+    // The live view shows a prompt, and a person answers it, before the job is known to be waiting.
+    boolean promptMayShow = console.isTerminal() && size > 0 && !triedToStopEcho;
+    if (hasTerminal() && !stoppedEcho && (promptMayShow || (waiting && !started))) {
+      triedToStopEcho = true;
+      stoppedEcho = Keyboard.stopEcho();
+    }
     if (waiting && !started) {
       started = true;
       tellUser.accept(job.id() + " asks for input, and gets this standard input.");
@@ -50,7 +58,6 @@ final class InputRelay {
       pump.setDaemon(true);
       pump.start();
     }
-    long size = job.outputSize();
     starvedChecks = waiting && exhausted && size == outputSize ? starvedChecks + 1 : 0;
     outputSize = size;
     if (starvedChecks == PATIENCE) {
@@ -63,7 +70,7 @@ final class InputRelay {
     try {
       byte[] buffer = new byte[4096];
       boolean midLine = false;
-      for (int count; (count = input.read(buffer)) > 0; ) {
+      for (int count; (count = console.in().read(buffer)) > 0; ) {
         send(Arrays.copyOf(buffer, count));
         midLine = buffer[count - 1] != '\n';
       }

@@ -34,7 +34,6 @@ final class LiveView {
   private List<String> drawn = List.of();
   private long seenBytes;
   private long supersededBytes;
-  private long promptedAt = -1;
 
   LiveView(PrintStream terminal) {
     this.terminal = terminal;
@@ -48,17 +47,8 @@ final class LiveView {
     List<String> lines = lastLines(tail(job));
     if (!job.isWaitingForInput()) {
       lines.add(DIM + status(call, job) + PLAIN);
-      replace(lines);
-    } else if (promptedAt != seenBytes && !call.wasHandedOff()) {
-      // The call was not handed off, so no notice will show this prompt. Leave these lines on the
-      // screen for good: the user's typing moves the cursor, so they could not be erased correctly.
-      replace(lines);
-      drawn = List.of();
-      promptedAt = seenBytes;
-      supersededBytes = seenBytes;
-    } else {
-      erase();
     }
+    replace(lines);
   }
 
   /**
@@ -112,8 +102,21 @@ final class LiveView {
             .skip(Math.max(0, lines.length - LINES))
             .map(String::stripTrailing)
             .map(line -> line.substring(line.lastIndexOf('\r') + 1))
+            .map(LiveView::applyBackspaces)
             .map(line -> line.replaceAll("[\\p{Cc}&&[^\\t]]", ""))
             .toList());
+  }
+
+  private static String applyBackspaces(String line) {
+    StringBuilder kept = new StringBuilder();
+    for (char character : line.toCharArray()) {
+      if (character != '\b') {
+        kept.append(character);
+      } else if (!kept.isEmpty()) {
+        kept.setLength(kept.length() - 1);
+      }
+    }
+    return kept.toString();
   }
 
   private static String status(Call call, JobHandle job) {

@@ -3,6 +3,11 @@ package dev.simmer.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.google.common.base.Ascii;
+import dev.simmer.cli.rules.ApplicationRules;
+import dev.simmer.cli.rules.Surroundings;
+import dev.simmer.cli.setup.Application;
+import dev.simmer.host.Host;
 import dev.simmer.host.Session;
 import dev.simmer.mcp.McpEndpoint;
 import java.io.IOException;
@@ -53,6 +58,12 @@ final class McpCommand implements Callable<Integer> {
       description = "Says that the client runs simmer await, so the model may end its turn.")
   private boolean companion;
 
+  @Option(
+      names = "--app",
+      paramLabel = "APP",
+      description = "The coding agent that starts the server. Its rules and its sandbox hold for commands.")
+  private @Nullable Application application;
+
   @Mixin private final SessionOptions options = new SessionOptions();
 
   McpCommand(Console console) {
@@ -65,7 +76,7 @@ final class McpCommand implements Callable<Integer> {
    */
   static Optional<McpCommand> withoutPicocli(Console console, String... arguments) {
     Matcher usual =
-        Pattern.compile("mcp(\0--companion)?(?:\0--call-limit\0([1-9][0-9]{0,3}))?")
+        Pattern.compile("mcp(\0--companion)?(?:\0--app\0(claude|codex|gemini|opencode|pi))?(?:\0--call-limit\0([1-9][0-9]{0,3}))?")
             .matcher(String.join("\0", arguments));
     if (!usual.matches()) {
       return Optional.empty();
@@ -73,21 +84,33 @@ final class McpCommand implements Callable<Integer> {
     McpCommand command = new McpCommand(console);
     command.companion = usual.group(1) != null;
     command.callLimit =
-        usual.group(2) == null ? null : Duration.ofSeconds(Long.parseLong(usual.group(2)));
+        usual.group(3) == null ? null : Duration.ofSeconds(Long.parseLong(usual.group(3)));
+ command.application = usual.group(2) == null ? null : Application.valueOf(Ascii.toUpperCase(usual.group(2)));
     return Optional.of(command);
+  }
+
+  /** Throws what would keep the server from starting, other than a failure of its store. */
+  void checkOptions() {
+    checkDirectory();
+    try (Host trial = options.host(console).build()) {
+      var unused = options.session(trial);
+    }
   }
 
   @Override
   public Integer call() throws IOException {
-    if (directory != null && !Files.isDirectory(directory)) {
-      throw new UsageException("--directory: " + directory + " is not a directory.");
-    }
+    checkDirectory();
     new Thread(McpCommand::loadSecureRandom, "simmer-preload").start();
     McpEndpoint.Builder endpoint =
         McpEndpoint.builder().fitCallLimit(callLimit == null).followRoots(directory == null);
     Optional.ofNullable(System.getProperty("simmer.servers"))
         .ifPresent(prefix -> endpoint.serveAwait(Path.of(prefix), companion));
+    Optional<ApplicationRules> rules = rules(endpoint);
+    if (rules.isPresent()) {
+ options.follow(rules.get(), console);
+}
     try (Services services = Services.start(options, console)) {
+      rules.ifPresent(followed -> followed.started(services.host()));
       new Thread(McpCommand::loadJackson, "simmer-preload").start();
       Session session =
           options
@@ -100,6 +123,28 @@ final class McpCommand implements Callable<Integer> {
       endpoint.serve(services.host(), session, console.in(), console.rawOut());
       return ExitCode.OK;
     }
+  }
+
+  private void checkDirectory() {
+    if (directory != null && !Files.isDirectory(directory)) {
+      throw new UsageException("--directory: " + directory + " is not a directory.");
+    }
+  }
+
+  private Optional<ApplicationRules> rules(McpEndpoint.Builder endpoint) throws IOException {
+    Surroundings around = Surroundings.ofProcess(console.environment());
+    Optional<Application> starter = Optional.ofNullable(application).or(() -> Application.ofCommandLine(around.commandLine()));
+    if (starter.isEmpty()) {
+      return Optional.empty();
+    }
+    return switch (starter.get()) {
+      case CLAUDE -> Optional.of(ApplicationRules.ofClaude(around));
+      case CODEX -> Optional.of(ApplicationRules.ofCodex(around, endpoint));
+      case GEMINI -> Optional.of(ApplicationRules.ofGemini(around));
+      case OPENCODE -> Optional.of(ApplicationRules.ofOpencode(around));
+      // The rules of pi are code, so its extension applies them.
+      case PI -> Optional.empty();
+    };
   }
 
   /** Loads what the session's id needs, while the main thread loads the plugins. */

@@ -70,11 +70,11 @@ final class OneCall {
 
   private void attend(
       Call call, JobHandle job, Transcript transcript, ScheduledExecutorService ticker) {
-    InputRelay input = new InputRelay(console.in(), job, transcript::tell);
+    InputRelay input = new InputRelay(console, job, transcript::tell);
     Runnable tick =
         () -> {
-          transcript.showProgress(call, job);
           input.check();
+          transcript.showProgress(call, job);
         };
     var unused = ticker.scheduleWithFixedDelay(tick, TICK_MILLIS, TICK_MILLIS, MILLISECONDS);
   }

@@ -1,9 +1,12 @@
 package dev.simmer.cli;
 
+import dev.simmer.cli.rules.ApplicationRules;
 import dev.simmer.host.Host;
 import dev.simmer.host.Session;
 import dev.simmer.host.config.Configuration;
+import dev.simmer.host.config.Setting;
 import dev.simmer.ttl.Model;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,6 +39,15 @@ final class SessionOptions {
 
   @Mixin private final StoreOptions store = new StoreOptions();
 
+  private @Nullable ApplicationRules rules;
+  private List<Setting> imposed = List.of();
+
+  /** Has every host that is built from these options apply a coding agent's rules. */
+  void follow(ApplicationRules applicationRules, Console console) throws IOException {
+    imposed = applicationRules.sandboxSettings(() -> settings(console));
+    rules = applicationRules;
+  }
+
   Optional<Model> model() {
     return model.model();
   }
@@ -53,12 +65,21 @@ final class SessionOptions {
     if (ttl != null) {
       configuration.set("promptCache.ttlSeconds", ttl, "--ttl");
     }
-    Host.Builder host =
-        Host.builder()
-            .configuration(configuration.build())
+    imposed.forEach(setting -> configuration.set(setting.key(), setting.value(), setting.origin()));
+    Host.Builder host = Host.builder();
+    if (rules != null) {
+      host.plugin(rules);
+    }
+    host.configuration(configuration.build())
             .bundledPluginDirectory(Path.of(System.getProperty("simmer.home"), "plugins"));
     pluginDirectories.forEach(host::pluginDirectory);
     return host;
+  }
+
+  List<Setting> settings(Console console) {
+    try (Host host = host(console).build()) {
+      return host.settings();
+    }
   }
 
   Session.Builder session(Host host) {

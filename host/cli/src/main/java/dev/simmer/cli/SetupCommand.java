@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -32,7 +31,7 @@ final class SetupCommand implements Callable<Integer> {
       description = "claude, codex, gemini, opencode or pi.")
   private @Nullable Application application;
 
-  @Parameters(index = "1..*", paramLabel = "MCP-OPTIONS", description = "Options for simmer mcp.")
+  @Parameters(index = "1..*", paramLabel = "MCP-OPTIONS", description = "Options for simmer mcp. They add to those of an earlier setup.")
   private List<String> options = new ArrayList<>();
 
   @Option(names = "--write", description = "Makes the changes.")
@@ -41,7 +40,7 @@ final class SetupCommand implements Callable<Integer> {
   @Option(
       names = "--trust",
       description =
-          "Approves Simmer's tools and hook in advance. They run outside the application's sandbox.")
+          "Approves Simmer's tools and hook in advance, within the application's rules.")
   private boolean trust;
 
   @Option(names = "--remove", description = "Undoes the setup.")
@@ -53,13 +52,13 @@ final class SetupCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    checkOptions();
     Application chosen = Objects.requireNonNull(application);
-    Path launcher = Path.of(System.getProperty("simmer.home"), "bin", "simmer");
-    List<Change> changes =
-        chosen.plan(new Request(launcher, options, trust, remove, console.environment()));
+    Path launcher = Path.of(System.getProperty("simmer.launcher"));
+    List<String> kept = remove ? List.of() : serverOptions(chosen);
+    List<Change> changes = new Request(chosen, launcher, kept, trust, remove, console.environment()).plan();
     for (Change change : changes) {
-      console.print("- " + change.description().strip().replace("\n", "\n    "));
+      String description = change.description().replaceAll("(?i)(password=)[^&\"]*", "$1…");
+      console.print("- " + description.strip().replace("\n", "\n    "));
       if (write) {
         change.apply();
       }
@@ -78,22 +77,17 @@ final class SetupCommand implements Callable<Integer> {
     return ExitCode.OK;
   }
 
-  /** A mistake would otherwise show only as a server that the application cannot start. */
-  private void checkOptions() {
-    try {
-      new CommandLine(new McpCommand(console))
-          .setExpandAtFiles(false)
-          .setOverwrittenOptionsAllowed(true)
-          .parseArgs(options.toArray(String[]::new));
-    } catch (CommandLine.ParameterException e) {
-      throw new UsageException(SimmerCommand.problem(e) + ". See simmer mcp --help.");
-    }
+  /** Keeps the options of an earlier setup, since dropping one could turn a sandbox off. */
+  private List<String> serverOptions(Application chosen) throws IOException {
+    ServerOptions all = new ServerOptions(console);
+    all.add(chosen.serverCommand(console.environment()).stream().dropWhile(word -> !word.equals("mcp")).skip(1).toList());
+    all.add(options);
+    return all.checked();
   }
 
   private String approval(Application chosen) {
     return trust || !chosen.asksForApproval()
-        ? "Simmer's tools and hook need no approval, and run outside the application's sandbox."
-        : "The application will ask you to approve Simmer's tools, which run outside its sandbox."
-            + " --trust approves them in advance.";
+        ? "Simmer's tools need no approval, except as the application's rules for commands say."
+        : "The application will ask you to approve Simmer's tools. --trust approves them in advance.";
   }
 }

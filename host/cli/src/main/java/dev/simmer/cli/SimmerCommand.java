@@ -50,12 +50,7 @@ final class SimmerCommand {
   private static int parseAndExecute(Console console, String... arguments) {
     CommandLine line = new CommandLine(new SimmerCommand());
     commands(console, arguments).forEach(line::addSubcommand);
-    // By default picocli would read an argument that starts with @ as the name of a file of
-    // arguments.
-    line.setExpandAtFiles(false)
-        .registerConverter(Path.class, path -> Path.of(console.expandHome(path)))
-        .setOverwrittenOptionsAllowed(true)
-        .setCaseInsensitiveEnumValuesAllowed(true)
+    configured(line, console)
         .setOut(new PrintWriter(console.rawOut(), true, UTF_8))
         .setParameterExceptionHandler((error, unused) -> reportUsage(console, error))
         .setExecutionExceptionHandler((error, command, parsed) -> report(console, error));
@@ -64,6 +59,16 @@ final class SimmerCommand {
       return ExitCode.USAGE;
     }
     return line.execute(arguments);
+  }
+
+  /** Sets how arguments are read. */
+  static CommandLine configured(CommandLine line, Console console) {
+    // By default picocli would read an argument that starts with @ as the name of a file of
+    // arguments.
+    return line.setExpandAtFiles(false)
+        .registerConverter(Path.class, path -> Path.of(console.expandHome(path)))
+        .setOverwrittenOptionsAllowed(true)
+        .setCaseInsensitiveEnumValuesAllowed(true);
   }
 
   /**

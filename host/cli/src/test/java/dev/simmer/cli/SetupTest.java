@@ -3,6 +3,7 @@ package dev.simmer.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -15,12 +16,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -66,13 +69,13 @@ class SetupTest extends EndToEnd {
   @EnumSource
   void planningWritesNothingRepeatingChangesNothingAndRemovingUndoes(Application app)
       throws Exception {
-    assertThat(app.plan(request(true, false))).isNotEmpty();
+    assertThat(request(app, true, false).plan()).isNotEmpty();
     assertThat(files()).isEmpty();
 
     apply(app, true, false);
     Map<Path, String> installed = files();
     assertThat(installed.values()).anyMatch(text -> text.contains("await"));
-    assertThat(app.plan(request(true, false)))
+    assertThat(request(app, true, false).plan())
         .noneMatch(change -> change.description().matches("(?s)(In|Write) .*"));
     apply(app, true, false);
     assertThat(files()).isEqualTo(installed);
@@ -96,7 +99,7 @@ class SetupTest extends EndToEnd {
     String hook = settings.at("/hooks/Stop/1/hooks/0/command").asText();
     assertThat(simmer.startScript(hook).finish().err()).isEqualTo("news for await --app claude\n");
     assertThat(log())
-        .contains("[\"mcp\",\"--companion\",\"--ttl\",\"300\"]", "\"alwaysLoad\":true");
+        .contains("[\"mcp\",\"--companion\",\"--app\",\"claude\",\"--ttl\",\"300\"]", "\"alwaysLoad\":true");
 
     launcher = tools.resolve("upgraded/simmer");
     apply(Application.CLAUDE, false, false);
@@ -148,7 +151,7 @@ class SetupTest extends EndToEnd {
   void onlyTrustGivesGeminiAPolicy() throws Exception {
     Path policy = home.resolve(".gemini/policies/simmer.toml");
     apply(Application.GEMINI, true, false);
-    assertThat(policy).content().contains("allow");
+    assertThat(policy).content().contains("allow", "modes = [\"default\", \"autoEdit\", \"yolo\"]");
 
     apply(Application.GEMINI, false, false);
     assertThat(policy).doesNotExist();
@@ -181,7 +184,8 @@ class SetupTest extends EndToEnd {
   }
 
   @Test
-  void opencodesPluginWakesTheParentSessionWithItsOwnAgent() throws Exception {
+  void opencodesPluginWakesTheParentOfTheJobsSessionWithItsOwnAgent() throws Exception {
+    script(launcher, "echo \"<tool-output job=\\\"bash_1\\\"> $*\" >&2; exit 2");
     String printed =
         playCompanion(
             Application.OPENCODE,
@@ -199,13 +203,14 @@ class SetupTest extends EndToEnd {
             const config = { mcp: { other: {} } };
             await hooks.config(config);
             console.log(Object.keys(config.mcp).join(), config.permission["simmer_*"]);
-            await hooks["chat.message"]({ sessionID: "root", agent: "plan" });
-            await hooks["tool.execute.after"]({ tool: "simmer_bash", sessionID: "child" });
-            await hooks.event({ event: { type: "session.idle" } });
+            await hooks["chat.message"]({ sessionID: "root", agent: "plan" }, {});
+            await hooks["tool.execute.after"]({ tool: "simmer_bash", sessionID: "child" }, ["as bash_1."]);
+            await hooks["tool.execute.after"]({ tool: "simmer_bash", sessionID: "other" }, ["as bash_2."]);
+            await hooks.event({ event: { type: "session.idle", properties: {} } });
             """);
 
     assertThat(printed.lines())
-        .containsExactly("other,simmer ask", "root plan news for await --all");
+        .containsExactly("other,simmer ask", "root plan <tool-output job=\"bash_1\"> await --all");
   }
 
   @Test
@@ -223,25 +228,121 @@ class SetupTest extends EndToEnd {
             }
             """);
 
-    assertThat(printed.lines()).containsExactly("mcp --companion --ttl 300", "mcp --ttl 300");
+    assertThat(printed.lines()).containsExactly("mcp --companion --app opencode --ttl 300", "mcp --app opencode --ttl 300");
+  }
+
+  @Test
+  void pisExtensionPutsEachCommandToTheRulesForBash() throws Exception {
+    String printed =
+        playCompanion(
+            Application.PI,
+            ".pi/agent/extensions/simmer.js",
+            """
+            import { ExtensionRunner } from "@earendil-works/pi-coding-agent";
+            const on = {}, runner = new ExtensionRunner();
+            let active = ["bash"], source = "builtin";
+            companion.default({
+              on: (event, handler) => (on[event] = handler),
+              registerMcpServer: () => {},
+              getActiveTools: () => active,
+              getAllTools: () => [{ name: "bash", sourceInfo: { source } }],
+            });
+            runner.handle = (event) =>
+              event.toolName === "bash" ? { block: /rm/.test(event.input.command) } : on.tool_call(event, {});
+            const blocks = async (tool, input) =>
+              console.log(!!(await runner.emitToolCall({ toolName: "mcp__simmer__" + tool, input }))?.block);
+            await blocks("bash", { command: "ls" });
+            await blocks("process", { command: "rm x" });
+            await blocks("bash_input", { input: "rm x" });
+            source = "local";
+            await blocks("bash", { command: "ls" });
+            source = "builtin", active = [];
+            await blocks("bash", { command: "ls" });
+            await blocks("jobs", { action: "list" });
+            """);
+
+    assertThat(printed.lines()).containsExactly("false", "true", "true", "true", "true", "false");
+  }
+
+  @Test
+  void opencodesPluginAsksWhereverOpencodeAsksAboutEveryCommand() throws Exception {
+    String printed =
+        playCompanion(
+            Application.OPENCODE,
+            ".config/opencode/plugins/simmer.js",
+            """
+            const config = {
+              permission: { "*": "allow", bash: "ask" },
+              agent: { review: { permission: { "*": "deny", bash: { "*": "ask" } } } },
+            };
+            await (await companion.Simmer({})).config(config);
+            console.log(Object.entries(config.permission).slice(-3).join(" "));
+            console.log(Object.keys(config.agent.review.permission).join());
+            """);
+
+    assertThat(printed.lines())
+        .containsExactly("simmer_bash,ask simmer_bash_input,ask simmer_process,ask", "*,bash");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"dangling link", "dangling folder", "hard link", "another user's"})
+  void aFileIsWrittenThroughItsLinksAndKeepsItsOwner(String kind) throws Exception {
+    Path settings = home.resolve(".claude/settings.json");
+    Path real = tools.resolve("dotfiles/settings.json");
+    if (kind.equals("dangling folder")) {
+      Files.createSymbolicLink(settings.getParent(), real.getParent());
+    } else {
+      Files.createDirectories(settings.getParent());
+      Files.createDirectories(real.getParent());
+    }
+    switch (kind) {
+      case "dangling link" -> Files.createSymbolicLink(settings, real);
+      case "hard link" -> Files.createLink(settings, Files.writeString(real, "{}"));
+      case "another user's" -> {
+        assumeTrue(Files.getAttribute(home, "unix:uid").equals(0), "only root can give a file away");
+        real = Files.setAttribute(Files.writeString(settings, "{}"), "unix:uid", 65534);
+      }
+      default -> {}
+    }
+
+    apply(Application.CLAUDE, true, false);
+
+    assertThat(real).content().contains("mcp__simmer__*");
+    assertThat(Files.isSameFile(settings, real)).isTrue();
+    assertThat(Files.getAttribute(real, "unix:uid").equals(65534)).isEqualTo(kind.equals("another user's"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "/home/ada/.local/share/claude/versions/2.1.328 -p hi, CLAUDE",
+    "/opt/vendor/bin/codex exec, CODEX",
+    "/usr/bin/node --max-old-space-size=900 /usr/bin/gemini, GEMINI",
+    "/Applications/Claude.app/Contents/MacOS/Claude,",
+    "/home/claude/bin/bash run.sh /tmp/gemini,"
+  })
+  void anApplicationIsRecognisedByItsCommandLine(String line, Application app) {
+    assertThat(Application.ofCommandLine(List.of(line.split(" ")))).isEqualTo(Optional.ofNullable(app));
   }
 
   private String playCompanion(Application app, String file, String play) throws Exception {
     require("node");
     apply(app, false, false);
     Files.copy(home.resolve(file), home.resolve("companion.mjs"));
+    script(
+        home.resolve("node_modules/@earendil-works/pi-coding-agent/index.js"),
+        "exports.ExtensionRunner = class { async emitToolCall(event) { return this.handle(event); } };");
     Files.writeString(
         home.resolve("play.mjs"), "import * as companion from './companion.mjs';\n" + play);
     return simmer.startProgram("node", "play.mjs").finish().assertExit(0).out();
   }
 
   private void apply(Application app, boolean trust, boolean remove) throws Exception {
-    for (Change change : app.plan(request(trust, remove))) {
+    for (Change change : request(app, trust, remove).plan()) {
       change.apply();
     }
   }
 
-  private Request request(boolean trust, boolean remove) {
+  private Request request(Application app, boolean trust, boolean remove) {
     Map<String, String> environment =
         Map.of(
             "HOME",
@@ -250,7 +351,7 @@ class SetupTest extends EndToEnd {
             tools + ":" + System.getenv("PATH"),
             "LOG",
             tools + "/log");
-    return new Request(launcher, List.of("--ttl", "300"), trust, remove, environment);
+    return new Request(app, launcher, List.of("--ttl", "300"), trust, remove, environment);
   }
 
   private String log() throws IOException {

@@ -6,12 +6,16 @@ import dev.simmer.host.Approval;
 import dev.simmer.host.Host;
 import dev.simmer.host.Session;
 import dev.simmer.mcp.internal.companion.Wakes;
+import dev.simmer.mcp.internal.messages.ToolRequest;
 import dev.simmer.mcp.internal.protocol.ClientService;
 import dev.simmer.mcp.internal.protocol.UnaskedApprovals;
+import dev.simmer.sdk.Attribute;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +30,20 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  */
 public final class McpEndpoint {
+  /**
+   * The {@code _meta} of the request that made a call, as a map.
+   *
+   * @since 0.3.0
+   */
+  public static final Attribute<Object> REQUEST_META = ToolRequest.META;
+
+  /**
+   * The file in which {@code simmer await --before-call} has left its input for a call.
+   *
+   * @since 0.3.0
+   */
+  public static final Attribute<Path> HOOK_INPUT = Wakes.HOOK_INPUT;
+
   private McpEndpoint() {}
 
   /**
@@ -61,6 +79,7 @@ public final class McpEndpoint {
    */
   public static final class Builder {
     private final UnaskedApprovals unasked = new UnaskedApprovals();
+    private final List<String> experimental = new ArrayList<>();
     private boolean fitCallLimit;
     private boolean followRoots;
     private boolean companion;
@@ -79,6 +98,16 @@ public final class McpEndpoint {
      */
     public Builder followRoots(boolean follow) {
       followRoots = follow;
+      return this;
+    }
+
+    /**
+     * Declares an experimental capability. A client may then say more in {@link #REQUEST_META}.
+     *
+     * @since 0.3.0
+     */
+    public Builder experimentalCapability(String name) {
+      experimental.add(requireNonNull(name));
       return this;
     }
 
@@ -112,7 +141,7 @@ public final class McpEndpoint {
     public void serve(Host host, Session session, InputStream in, OutputStream out)
         throws IOException {
       try (Wakes wakes = new Wakes(session, host.clock(), awaitPrefix, companion)) {
-        new ClientService(fitCallLimit, followRoots, unasked).serve(host, session, wakes, in, out);
+        new ClientService(fitCallLimit, followRoots, List.copyOf(experimental), unasked).serve(host, session, wakes, in, out);
       }
     }
   }

@@ -6,7 +6,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.List;
 
 /** Sets up Claude Code: the server through {@code claude mcp}, and the rest in its settings. */
@@ -21,8 +20,8 @@ final class ClaudeCode {
 
     // Claude Code runs such a hook in the background if it is interactive, and waits for it if not.
     ObjectNode hook =
-        JsonFiles.hook(request.hook("claude"), Request.HOOK_SECONDS).put("asyncRewake", true);
-    ObjectNode atStart = JsonFiles.hook(request.hook("claude") + " --at-start", 10);
+        JsonFiles.hook(request.hook(), Request.HOOK_SECONDS).put("asyncRewake", true);
+    ObjectNode atStart = JsonFiles.hook(request.hook() + " --at-start", 10);
     boolean trusted = request.trust() && !request.remove();
     plan.editJson(
         request.directory(HOME_VARIABLE, ".claude").resolve("settings.json"),
@@ -38,9 +37,12 @@ final class ClaudeCode {
         });
   }
 
+  static JsonNode installedServer(Request request) throws IOException {
+    return JsonFiles.read(request.directory(HOME_VARIABLE, "").resolve(".claude.json")).at("/mcpServers/simmer");
+  }
+
   private static void planServer(Request request, Plan plan) throws IOException {
-    Path state = request.directory(HOME_VARIABLE, "").resolve(".claude.json");
-    JsonNode present = JsonFiles.read(state).at("/mcpServers/simmer");
+    JsonNode present = installedServer(request);
     ObjectNode own = JsonFiles.server(request).put("alwaysLoad", true);
     ObjectNode server = JsonFiles.JSON.createObjectNode();
     if (present instanceof ObjectNode earlier) {

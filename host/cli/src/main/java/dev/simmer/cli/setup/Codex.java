@@ -2,6 +2,7 @@ package dev.simmer.cli.setup;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.simmer.cli.rules.SettingsFile;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -15,6 +16,7 @@ final class Codex {
   /** Codex gives a server hardly any variable that its entry does not name. */
   private static final List<String> VARIABLES =
       List.of(
+          "CODEX_HOME",
           "JAVA_HOME",
           "SSH_AUTH_SOCK",
           "XDG_CACHE_HOME",
@@ -26,9 +28,9 @@ final class Codex {
   private Codex() {}
 
   static void plan(Request request, Plan plan) throws IOException {
-    Path home = request.directory("CODEX_HOME", ".codex");
+    Path home = home(request);
     Path config = home.resolve("config.toml");
-    ObjectNode hook = JsonFiles.hook(request.hook("codex"), Request.HOOK_SECONDS);
+    ObjectNode hook = JsonFiles.hook(request.hook(), Request.HOOK_SECONDS);
     if (request.remove()) {
       // First, because Codex can name the hook's trust only while the hook exists.
       plan.add(
@@ -52,6 +54,14 @@ final class Codex {
         "Have Codex set %s in %s to %s%s"
             .formatted(SERVER, config, server, request.trust() ? ", and trust the hook" : ""),
         () -> install(request, server));
+  }
+
+  static JsonNode installedServer(Request request) throws IOException {
+    return SettingsFile.read(home(request).resolve("config.toml")).content().at("/mcp_servers/simmer");
+  }
+
+  private static Path home(Request request) {
+    return request.directory("CODEX_HOME", ".codex");
   }
 
   private static ObjectNode server(Request request) {

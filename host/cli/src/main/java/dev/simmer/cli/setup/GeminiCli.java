@@ -1,5 +1,6 @@
 package dev.simmer.cli.setup;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.simmer.host.Host;
 import java.io.IOException;
@@ -9,7 +10,10 @@ import java.util.List;
 
 /** Sets up Gemini CLI with an extension, so that the user's settings are not touched. */
 final class GeminiCli {
-  /** An extension cannot trust its own server, so that takes a policy of the user's. */
+  /**
+   * An extension cannot trust its own server, so that takes a policy of the user's. It leaves out
+   * Plan Mode, and its priority is the lowest, so that every other rule of the user's wins.
+   */
   private static final String POLICY =
       """
       # %s.
@@ -17,14 +21,15 @@ final class GeminiCli {
       mcpName = "simmer"
       toolName = "*"
       decision = "allow"
-      priority = 100
+      priority = 0
+      modes = ["default", "autoEdit", "yolo"]
       """
           .formatted(Plan.SIGNATURE);
 
   private GeminiCli() {}
 
   static void plan(Request request, Plan plan) throws IOException {
-    Path home = request.directory("GEMINI_CLI_HOME", "").resolve(".gemini");
+    Path home = home(request);
     Path extension = home.resolve("extensions/simmer");
     boolean wanted = !request.remove();
 
@@ -41,7 +46,7 @@ final class GeminiCli {
     JsonFiles.setHook(
         hooks,
         "AfterAgent",
-        JsonFiles.hook(request.hook("gemini"), Request.HOOK_SECONDS * 1000)
+        JsonFiles.hook(request.hook(), Request.HOOK_SECONDS * 1000)
             .put("name", "simmer")
             .put("description", Plan.SIGNATURE));
     hooks
@@ -51,7 +56,7 @@ final class GeminiCli {
         .put("matcher", "^mcp_simmer_")
         .putArray("hooks")
         .add(
-            JsonFiles.hook(request.hook("gemini") + " --before-call", 10_000)
+            JsonFiles.hook(request.hook() + " --before-call", 10_000)
                 .put("name", "simmer-escape"));
     plan.ownFile(extension.resolve("hooks/hooks.json"), wanted, JsonFiles.format(hooks));
 
@@ -62,6 +67,14 @@ final class GeminiCli {
           "Delete " + extension + " if it is then empty",
           () -> List.of(extension.resolve("hooks"), extension).forEach(GeminiCli::deleteIfEmpty));
     }
+  }
+
+  static JsonNode installedServer(Request request) throws IOException {
+    return JsonFiles.read(home(request).resolve("extensions/simmer/gemini-extension.json")).at("/mcpServers/simmer");
+  }
+
+  private static Path home(Request request) {
+    return request.directory("GEMINI_CLI_HOME", "").resolve(".gemini");
   }
 
   private static void deleteIfEmpty(Path directory) {

@@ -70,7 +70,7 @@ final class JsonFiles {
 
   /** Returns whether a hook is one that a setup wrote, for this installation or an earlier one. */
   static boolean isOurs(JsonNode hook) {
-    return hook.path("command").asText().matches("(?s)'.*/simmer' await --app \\w+( --at-start)?");
+    return hook.path("command").asText().matches("(?s)'/.*' await --app \\w+( --at-start)?");
   }
 
   /** Makes {@code hook} Simmer's only hook for the event, or removes Simmer's if it is null. */

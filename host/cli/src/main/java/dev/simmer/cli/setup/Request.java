@@ -1,5 +1,6 @@
 package dev.simmer.cli.setup;
 
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -12,6 +13,7 @@ import java.util.stream.Stream;
  * @param options what follows {@code simmer mcp} in the server's command line
  */
 public record Request(
+ Application application,
     Path launcher,
     List<String> options,
     boolean trust,
@@ -22,12 +24,32 @@ public record Request(
    */
   static final int HOOK_SECONDS = 7 * 24 * 60 * 60;
 
-  List<String> serverArguments() {
-    return Stream.concat(Stream.of("mcp", "--companion"), options.stream()).toList();
+  /** Returns a request that only says where to look for an application's files. */
+  static Request toRead(Application application, Map<String, String> environment) {
+    return new Request(application, Path.of(""), List.of(), false, false, environment);
   }
 
-  /** Returns the shell command that runs {@code simmer await} for an application. */
-  String hook(String application) {
+  /**
+   * Returns the changes that would meet the request, in order. It reads every file that they touch,
+   * so a broken one is reported before anything is written.
+   */
+  public List<Change> plan() throws IOException {
+    Plan plan = new Plan();
+    switch (application) {
+      case CLAUDE -> ClaudeCode.plan(this, plan);
+      case CODEX -> Codex.plan(this, plan);
+      case GEMINI -> GeminiCli.plan(this, plan);
+      case OPENCODE, PI -> Script.plan(this, plan);
+    }
+    return plan.changes();
+  }
+
+  List<String> serverArguments() {
+    return Stream.concat(Stream.of("mcp", "--companion", "--app", application.toString()), options.stream()).toList();
+  }
+
+  /** Returns the shell command that runs {@code simmer await} for the application. */
+  String hook() {
     return "'" + launcher.toString().replace("'", "'\\''") + "' await --app " + application;
   }
 

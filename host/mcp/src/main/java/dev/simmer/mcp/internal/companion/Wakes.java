@@ -5,6 +5,7 @@ import dev.simmer.host.Session;
 import dev.simmer.host.Turn;
 import dev.simmer.host.time.HostClock;
 import dev.simmer.mcp.internal.messages.ToolRequest;
+import dev.simmer.sdk.Attribute;
 import dev.simmer.sdk.ToolResult;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -18,6 +19,8 @@ import org.slf4j.LoggerFactory;
 
 /** Connects the calls of an MCP client with the companion that wakes its model, if it has one. */
 public final class Wakes implements AutoCloseable {
+  public static final Attribute<Path> HOOK_INPUT = Attribute.of("mcp.hookInput", Path.class);
+
   private static final Logger LOG = LoggerFactory.getLogger(Wakes.class);
 
   private static final String NO_PROMISE =
@@ -52,6 +55,12 @@ public final class Wakes implements AutoCloseable {
   public void called(Map<String, Object> meta) {
     if (service != null) {
       service.called(meta.get("threadId"));
+    }
+  }
+
+  public void attachHookInput(Call.Builder call) {
+    if (service != null) {
+      call.attribute(HOOK_INPUT, service.hookInput());
     }
   }
 

@@ -2,6 +2,7 @@ package dev.simmer.mcp.internal.messages;
 
 import dev.simmer.host.Call;
 import dev.simmer.host.Session;
+import dev.simmer.sdk.Attribute;
 import io.modelcontextprotocol.modern.McpException;
 import java.util.List;
 import java.util.Map;
@@ -9,6 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The parameters of a {@code tools/call}. */
 public record ToolRequest(String name, @Nullable Object arguments) {
+  public static final Attribute<Object> META = Attribute.of("mcp.meta", Object.class);
+
   public static ToolRequest of(Map<?, ?> params) {
     if (!(params.get("name") instanceof String name)) {
       throw McpException.invalidParams("tools/call needs the tool's \"name\".");

@@ -1,7 +1,11 @@
 package dev.simmer.mcp.internal.protocol;
 
+import static java.util.stream.Collectors.toMap;
+
 import dev.simmer.host.Session;
 import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
@@ -32,12 +36,23 @@ final class ClientFit {
   private final Session session;
   private final boolean choosesCallLimit;
   private final boolean offersTasks;
+  private final List<String> experimental;
   private boolean cancelsAnsweredCalls;
 
-  ClientFit(Session session, boolean choosesCallLimit, boolean offersTasks) {
+  ClientFit(Session session, boolean choosesCallLimit, boolean offersTasks, List<String> experimental) {
+ this.experimental = experimental;
     this.session = session;
     this.choosesCallLimit = choosesCallLimit;
     this.offersTasks = offersTasks;
+  }
+
+  /** Returns the capabilities that every version of the protocol has, in a map that may be added to. */
+  Map<String, Object> capabilities() {
+    Map<String, Object> capabilities = new LinkedHashMap<>(Map.of("tools", Map.of()));
+    if (!experimental.isEmpty()) {
+      capabilities.put("experimental", experimental.stream().collect(toMap(name -> name, name -> Map.of())));
+    }
+    return capabilities;
   }
 
   boolean offersTasks() {

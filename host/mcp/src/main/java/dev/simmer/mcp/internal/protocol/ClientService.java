@@ -21,7 +21,7 @@ import java.time.Duration;
 import java.util.List;
 
 /** Puts together the parts that serve one client. */
-public record ClientService(boolean fitCallLimit, boolean followRoots, UnaskedApprovals unasked) {
+public record ClientService(boolean fitCallLimit, boolean followRoots, List<String> experimental, UnaskedApprovals unasked) {
   /**
    * How long calls may go on after the end of input. It lets a quick call finish when a script
    * pipes in one request and closes the pipe.
@@ -36,7 +36,7 @@ public record ClientService(boolean fitCallLimit, boolean followRoots, UnaskedAp
     MessageWriter writer = new MessageWriter(out);
     ClientRequests client = new ClientRequests(writer);
     // A task hides the notice, and with it the job's id. A companion does the same work without.
-    ClientFit fit = new ClientFit(session, fitCallLimit, !wakes.arePromised());
+    ClientFit fit = new ClientFit(session, fitCallLimit, !wakes.arePromised(), experimental);
     Roots roots = new Roots(session, host.clock(), client, followRoots);
     TasksFeature tasks = new TasksFeature(session, host.clock(), fit.offersTasks());
     ToolCalls calls = new ToolCalls(session, host.clock(), tasks, client, roots, wakes, unasked);

@@ -148,7 +148,7 @@ final class DualEraServer {
     classicCapabilities = copy(params.get("capabilities"));
     Map<String, Object> result = new LinkedHashMap<>();
     result.put("protocolVersion", classicVersion);
-    result.put("capabilities", Map.of("tools", Map.of()));
+    result.put("capabilities", fit.capabilities());
     result.put("serverInfo", identity());
     result.put("instructions", fit.instructions(false));
     return result;
@@ -157,7 +157,7 @@ final class DualEraServer {
   private Map<String, Object> discovery(Map<?, ?> clientCapabilities) {
     List<String> versions = new ArrayList<>(CLASSIC_VERSIONS);
     versions.add(0, MODERN_VERSION);
-    Map<String, Object> capabilities = new LinkedHashMap<>(Map.of("tools", Map.of()));
+    Map<String, Object> capabilities = fit.capabilities();
     if (fit.offersTasks()) {
       capabilities.put("extensions", Map.of(TasksFeature.EXTENSION, Map.of()));
     }

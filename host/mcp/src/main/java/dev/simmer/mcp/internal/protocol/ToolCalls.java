@@ -113,7 +113,8 @@ final class ToolCalls {
   private Running start(McpRequestContext context, ToolRequest request) {
     CompletableFuture<Approval> asked = new CompletableFuture<>();
     ProgressReports progress = new ProgressReports(clock);
-    Call.Builder call = request.newCall(session).onProgress(progress::report);
+    Call.Builder call = request.newCall(session).attribute(ToolRequest.META, context.meta()).onProgress(progress::report);
+ wakes.attachHookInput(call);
     if (context.clientCapabilities().supportsElicitationForm()) {
       call.onApproval(
           DualEraServer.isClassic(context)
