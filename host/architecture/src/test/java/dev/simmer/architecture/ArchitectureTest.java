@@ -44,7 +44,7 @@ class ArchitectureTest {
           entry("springai", "ttl sdk host dialogue"),
           entry("boot", "sdk host store dialogue springai terminal bashtimeout guard audit sandbox"),
           entry("testkit", "ttl sdk host"),
-          entry("cli", "ttl sdk host store mcp"),
+          entry("cli", "ttl sdk host store mcp guard"),
           entry("audit", "sdk"),
           entry("bashtimeout", "sdk"),
           entry("guard", "sdk"),
@@ -99,6 +99,18 @@ class ArchitectureTest {
   })
   void aPackageOfTheCoreUsesOnlyThoseBelowIt(String room, String below) {
     checkRoom("dev.simmer.host", room, below);
+  }
+
+  @ParameterizedTest(name = "{0} may use: {1}")
+  @CsvSource({
+    "protocol, tasks companion messages transport",
+    "tasks, messages transport",
+    "companion, messages transport",
+    "messages, transport",
+    "transport, ''",
+  })
+  void aPackageOfTheMcpServerUsesOnlyThoseBelowIt(String room, String below) {
+    checkRoom("dev.simmer.mcp", room, below);
   }
 
   /** The tools and the two launchers meet only in the engine. */

@@ -16,7 +16,9 @@ final class ConfigCommand implements Runnable {
   @Override
   public void run() {
     Table table = new Table("SETTING", "VALUE", "FROM");
-    options.settings(console).forEach(setting -> table.add(setting.key(), setting.json(), setting.origin()));
+    options
+        .settings(console)
+        .forEach(setting -> table.add(setting.key(), setting.json(), setting.origin()));
     console.print(table.toString());
   }
 }

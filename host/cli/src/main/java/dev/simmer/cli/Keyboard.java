@@ -31,10 +31,14 @@ final class Keyboard {
   private static String run(String... command) {
     try {
       Process process =
-          new ProcessBuilder(command).redirectInput(Redirect.INHERIT).redirectError(Redirect.DISCARD).start();
+          new ProcessBuilder(command)
+              .redirectInput(Redirect.INHERIT)
+              .redirectError(Redirect.DISCARD)
+              .start();
       return new String(process.getInputStream().readAllBytes(), UTF_8).strip();
     } catch (IOException e) {
-      LoggerFactory.getLogger(Keyboard.class).warn("Could not change the terminal's echo: {}", e.toString());
+      LoggerFactory.getLogger(Keyboard.class)
+          .warn("Could not change the terminal's echo: {}", e.toString());
       return "";
     }
   }

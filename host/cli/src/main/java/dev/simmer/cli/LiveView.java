@@ -109,9 +109,9 @@ final class LiveView {
 
   private static String applyBackspaces(String line) {
     StringBuilder kept = new StringBuilder();
-    for (char character : line.toCharArray()) {
-      if (character != '\b') {
-        kept.append(character);
+    for (int i = 0; i < line.length(); i++) {
+      if (line.charAt(i) != '\b') {
+        kept.append(line.charAt(i));
       } else if (!kept.isEmpty()) {
         kept.setLength(kept.length() - 1);
       }

@@ -1,5 +1,7 @@
 package dev.simmer.cli;
 
+import java.io.File;
+
 /** The entry point that {@code bin/simmer} starts. */
 public final class Main {
   private Main() {}
@@ -10,6 +12,10 @@ public final class Main {
     // A program may be reading standard output as JSON or MCP, so send anything that a plugin
     // prints to standard error.
     System.setOut(System.err);
+    if (Boolean.getBoolean("simmer.ownsTmpdir")) {
+      // The launcher's cleaner would delete the folder too, but only after the exit has been seen.
+      new File(System.getProperty("java.io.tmpdir")).deleteOnExit();
+    }
     System.exit(SimmerCommand.execute(console, arguments));
   }
 }

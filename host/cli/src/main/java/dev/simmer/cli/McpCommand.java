@@ -6,9 +6,13 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.base.Ascii;
 import dev.simmer.cli.rules.ApplicationRules;
 import dev.simmer.cli.rules.Surroundings;
+import dev.simmer.cli.servers.PersonSocket;
 import dev.simmer.cli.setup.Application;
+import dev.simmer.cli.stats.StatsPlugin;
 import dev.simmer.host.Host;
 import dev.simmer.host.Session;
+import dev.simmer.host.config.ConfigurationException;
+import dev.simmer.host.config.PluginStatus;
 import dev.simmer.mcp.McpEndpoint;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -61,7 +65,8 @@ final class McpCommand implements Callable<Integer> {
   @Option(
       names = "--app",
       paramLabel = "APP",
-      description = "The coding agent that starts the server. Its rules and its sandbox hold for commands.")
+      description =
+          "The coding agent that starts the server. Its rules and its sandbox hold for commands.")
   private @Nullable Application application;
 
   @Mixin private final SessionOptions options = new SessionOptions();
@@ -76,7 +81,8 @@ final class McpCommand implements Callable<Integer> {
    */
   static Optional<McpCommand> withoutPicocli(Console console, String... arguments) {
     Matcher usual =
-        Pattern.compile("mcp(\0--companion)?(?:\0--app\0(claude|codex|gemini|opencode|pi))?(?:\0--call-limit\0([1-9][0-9]{0,3}))?")
+        Pattern.compile(
+                "mcp(\0--companion)?(?:\0--app\0(claude|codex|gemini|opencode|pi))?(?:\0--call-limit\0([1-9][0-9]{0,3}))?")
             .matcher(String.join("\0", arguments));
     if (!usual.matches()) {
       return Optional.empty();
@@ -85,8 +91,13 @@ final class McpCommand implements Callable<Integer> {
     command.companion = usual.group(1) != null;
     command.callLimit =
         usual.group(3) == null ? null : Duration.ofSeconds(Long.parseLong(usual.group(3)));
- command.application = usual.group(2) == null ? null : Application.valueOf(Ascii.toUpperCase(usual.group(2)));
+    command.application =
+        usual.group(2) == null ? null : Application.valueOf(Ascii.toUpperCase(usual.group(2)));
     return Optional.of(command);
+  }
+
+  SessionOptions options() {
+    return options;
   }
 
   /** Throws what would keep the server from starting, other than a failure of its store. */
@@ -103,12 +114,15 @@ final class McpCommand implements Callable<Integer> {
     new Thread(McpCommand::loadSecureRandom, "simmer-preload").start();
     McpEndpoint.Builder endpoint =
         McpEndpoint.builder().fitCallLimit(callLimit == null).followRoots(directory == null);
-    Optional.ofNullable(System.getProperty("simmer.servers"))
-        .ifPresent(prefix -> endpoint.serveAwait(Path.of(prefix), companion));
-    Optional<ApplicationRules> rules = rules(endpoint);
+    endpoint.serveAwait(Installation.registrations(), companion);
+    Surroundings around = Surroundings.ofProcess(console.environment());
+    Optional<Application> starter =
+        Optional.ofNullable(application).or(() -> Application.ofCommandLine(around.commandLine()));
+    Optional<ApplicationRules> rules = starter.flatMap(known -> rules(known, around, endpoint));
     if (rules.isPresent()) {
- options.follow(rules.get(), console);
-}
+      options.add(rules.get(), rules.get().sandboxSettings(() -> options.settings(console)));
+    }
+    options.add(new StatsPlugin(), List.of());
     try (Services services = Services.start(options, console)) {
       rules.ifPresent(followed -> followed.started(services.host()));
       new Thread(McpCommand::loadJackson, "simmer-preload").start();
@@ -120,6 +134,11 @@ final class McpCommand implements Callable<Integer> {
               .onApproval(endpoint.approvalHandler())
               .open();
       services.releaseAtClose(session);
+      new PersonSocket(
+              session,
+              starter.map(Application::toString).orElse("-"),
+              () -> reloadIfUnnoticed(services.host(), session))
+          .listenIn(Installation.sockets());
       endpoint.serve(services.host(), session, console.in(), console.rawOut());
       return ExitCode.OK;
     }
@@ -131,13 +150,39 @@ final class McpCommand implements Callable<Integer> {
     }
   }
 
-  private Optional<ApplicationRules> rules(McpEndpoint.Builder endpoint) throws IOException {
-    Surroundings around = Surroundings.ofProcess(console.environment());
-    Optional<Application> starter = Optional.ofNullable(application).or(() -> Application.ofCommandLine(around.commandLine()));
-    if (starter.isEmpty()) {
-      return Optional.empty();
+  /**
+   * Takes up changed plugins if the model's tools stay the same, since a change to those would lose
+   * the prompt cache. A sandboxed session is left alone, because it would lose its own /tmp.
+   */
+  private boolean reloadIfUnnoticed(Host host, Session session) {
+    if (ApplicationRules.isSandboxed(host.settings())) {
+      return false;
     }
-    return switch (starter.get()) {
+    try (Host trial = options.host(console).build();
+        Session fresh = trial.newSession().open()) {
+      if (!asTheModelSees(fresh).equals(asTheModelSees(session))) {
+        return false;
+      }
+      host.reload();
+      return sources(host).equals(sources(trial));
+    } catch (ConfigurationException e) {
+      return false;
+    }
+  }
+
+  private static List<List<String>> asTheModelSees(Session session) {
+    return session.tools().stream()
+        .map(tool -> List.of(tool.name(), tool.description(), tool.inputSchema()))
+        .toList();
+  }
+
+  private static List<String> sources(Host host) {
+    return host.plugins().stream().map(PluginStatus::source).toList();
+  }
+
+  private static Optional<ApplicationRules> rules(
+      Application starter, Surroundings around, McpEndpoint.Builder endpoint) {
+    return switch (starter) {
       case CLAUDE -> Optional.of(ApplicationRules.ofClaude(around));
       case CODEX -> Optional.of(ApplicationRules.ofCodex(around, endpoint));
       case GEMINI -> Optional.of(ApplicationRules.ofGemini(around));

@@ -53,6 +53,7 @@ public final class Rehearsal {
     Map<String, String> environment =
         Map.of(
             "PATH", System.getenv().getOrDefault("PATH", ""),
+            "XDG_DATA_HOME", System.getProperty("simmer.home"),
             "XDG_CONFIG_HOME", System.getProperty("simmer.home"));
     return new Console(in, out, System.err, environment, false);
   }

@@ -1,16 +1,19 @@
 package dev.simmer.cli;
 
-import dev.simmer.cli.rules.ApplicationRules;
+import static java.util.Objects.requireNonNull;
+
 import dev.simmer.host.Host;
 import dev.simmer.host.Session;
 import dev.simmer.host.config.Configuration;
 import dev.simmer.host.config.Setting;
+import dev.simmer.sdk.ToolPlugin;
 import dev.simmer.ttl.Model;
-import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -39,13 +42,13 @@ final class SessionOptions {
 
   @Mixin private final StoreOptions store = new StoreOptions();
 
-  private @Nullable ApplicationRules rules;
-  private List<Setting> imposed = List.of();
+  private final List<ToolPlugin> ownPlugins = new ArrayList<>();
+  private final List<Setting> imposed = new ArrayList<>();
 
-  /** Has every host that is built from these options apply a coding agent's rules. */
-  void follow(ApplicationRules applicationRules, Console console) throws IOException {
-    imposed = applicationRules.sandboxSettings(() -> settings(console));
-    rules = applicationRules;
+  /** Gives every host that is built from now on a plugin, and settings that outrank the user's. */
+  void add(ToolPlugin plugin, List<Setting> settings) {
+    ownPlugins.add(plugin);
+    imposed.addAll(settings);
   }
 
   Optional<Model> model() {
@@ -57,6 +60,17 @@ final class SessionOptions {
   }
 
   Host.Builder host(Console console) {
+    return host(console, List.of());
+  }
+
+  /** Describes a host with further settings, which outrank the user's. */
+  Host.Builder host(Console console, List<Setting> settings) {
+    Path installed = Installation.installedPlugins(console);
+    return host(console, Files.isDirectory(installed) ? List.of(installed) : List.of(), settings);
+  }
+
+  /** Describes a host that has these files or folders in place of the installed plugins. */
+  Host.Builder host(Console console, List<Path> installed, List<Setting> settings) {
     // Check --model here, so that a bad value is an error even in a command that does not use it.
     var unused = model();
     Configuration.Builder configuration =
@@ -65,14 +79,18 @@ final class SessionOptions {
     if (ttl != null) {
       configuration.set("promptCache.ttlSeconds", ttl, "--ttl");
     }
-    imposed.forEach(setting -> configuration.set(setting.key(), setting.value(), setting.origin()));
-    Host.Builder host = Host.builder();
-    if (rules != null) {
-      host.plugin(rules);
-    }
-    host.configuration(configuration.build())
-            .bundledPluginDirectory(Path.of(System.getProperty("simmer.home"), "plugins"));
+    Stream.concat(imposed.stream(), settings.stream())
+        .forEach(
+            setting ->
+                configuration.set(
+                    setting.key(), requireNonNull(setting.value()), setting.origin()));
+    Host.Builder host =
+        Host.builder()
+            .configuration(configuration.build())
+            .bundledPluginDirectory(Installation.bundledPlugins());
+    ownPlugins.forEach(host::plugin);
     pluginDirectories.forEach(host::pluginDirectory);
+    installed.forEach(host::pluginDirectory);
     return host;
   }
 

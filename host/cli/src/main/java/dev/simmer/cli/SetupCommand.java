@@ -31,7 +31,10 @@ final class SetupCommand implements Callable<Integer> {
       description = "claude, codex, gemini, opencode or pi.")
   private @Nullable Application application;
 
-  @Parameters(index = "1..*", paramLabel = "MCP-OPTIONS", description = "Options for simmer mcp. They add to those of an earlier setup.")
+  @Parameters(
+      index = "1..*",
+      paramLabel = "MCP-OPTIONS",
+      description = "Options for simmer mcp. They add to those of an earlier setup.")
   private List<String> options = new ArrayList<>();
 
   @Option(names = "--write", description = "Makes the changes.")
@@ -39,8 +42,7 @@ final class SetupCommand implements Callable<Integer> {
 
   @Option(
       names = "--trust",
-      description =
-          "Approves Simmer's tools and hook in advance, within the application's rules.")
+      description = "Approves Simmer's tools and hook in advance, within the application's rules.")
   private boolean trust;
 
   @Option(names = "--remove", description = "Undoes the setup.")
@@ -54,8 +56,15 @@ final class SetupCommand implements Callable<Integer> {
   public Integer call() throws IOException, InterruptedException {
     Application chosen = Objects.requireNonNull(application);
     Path launcher = Path.of(System.getProperty("simmer.launcher"));
-    List<String> kept = remove ? List.of() : serverOptions(chosen);
-    List<Change> changes = new Request(chosen, launcher, kept, trust, remove, console.environment()).plan();
+    // The options of an earlier setup are kept, since dropping one could turn a sandbox off.
+    ServerOptions server =
+        ServerOptions.of(remove ? List.of() : chosen.serverCommand(console.environment()), console);
+    server.add(options);
+    if (!remove) {
+      server.command().checkOptions();
+    }
+    List<Change> changes =
+        new Request(chosen, launcher, server.words(), trust, remove, console.environment()).plan();
     for (Change change : changes) {
       String description = change.description().replaceAll("(?i)(password=)[^&\"]*", "$1…");
       console.print("- " + description.strip().replace("\n", "\n    "));
@@ -66,6 +75,13 @@ final class SetupCommand implements Callable<Integer> {
     if (!remove) {
       console.print(approval(chosen));
     }
+    if (write && !remove) {
+      console.print("");
+      if (new Doctor(console, server.command().options()).examine(chosen) != ExitCode.OK) {
+        console.print("The setup is written, but what failed above needs mending.");
+        return ExitCode.FAILED;
+      }
+    }
     if (changes.isEmpty()) {
       console.print("There is nothing to change.");
     } else {
@@ -75,14 +91,6 @@ final class SetupCommand implements Callable<Integer> {
               : "Nothing was changed. Add --write to make these changes.");
     }
     return ExitCode.OK;
-  }
-
-  /** Keeps the options of an earlier setup, since dropping one could turn a sandbox off. */
-  private List<String> serverOptions(Application chosen) throws IOException {
-    ServerOptions all = new ServerOptions(console);
-    all.add(chosen.serverCommand(console.environment()).stream().dropWhile(word -> !word.equals("mcp")).skip(1).toList());
-    all.add(options);
-    return all.checked();
   }
 
   private String approval(Application chosen) {

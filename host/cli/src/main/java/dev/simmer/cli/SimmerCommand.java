@@ -48,8 +48,7 @@ final class SimmerCommand {
   }
 
   private static int parseAndExecute(Console console, String... arguments) {
-    CommandLine line = new CommandLine(new SimmerCommand());
-    commands(console, arguments).forEach(line::addSubcommand);
+    CommandLine line = commandLine(console, arguments);
     configured(line, console)
         .setOut(new PrintWriter(console.rawOut(), true, UTF_8))
         .setParameterExceptionHandler((error, unused) -> reportUsage(console, error))
@@ -59,6 +58,12 @@ final class SimmerCommand {
       return ExitCode.USAGE;
     }
     return line.execute(arguments);
+  }
+
+  static CommandLine commandLine(Console console, String... arguments) {
+    CommandLine line = new CommandLine(new SimmerCommand());
+    commands(console, arguments).forEach(line::addSubcommand);
+    return line;
   }
 
   /** Sets how arguments are read. */
@@ -81,11 +86,17 @@ final class SimmerCommand {
     all.put("call", new CallCommand(console));
     all.put("mcp", new McpCommand(console));
     all.put("setup", new SetupCommand(console));
+    all.put("doctor", new DoctorCommand(console));
+    all.put("ps", new PsCommand(console));
+    all.put("logs", new LogsCommand(console));
+    all.put("stop", new StopCommand(console));
+    all.put("stats", new StatsCommand(console));
     all.put("await", new AwaitCommand());
     all.put("ttl", new TtlCommand(console));
     all.put("plugins", new PluginsCommand(console));
     all.put("config", new ConfigCommand(console));
     all.put("jobs", new JobsCommand(console));
+    all.put("completion", new CompletionCommand(console));
     Object named = arguments.length == 0 ? null : all.get(arguments[0]);
     all.put("help", new CommandLine.HelpCommand());
     return named != null ? List.of(named) : List.copyOf(all.values());
@@ -116,12 +127,21 @@ final class SimmerCommand {
         : "";
   }
 
+  /** Returns a failure's message, with the name of its class unless it was written for users. */
+  static String describe(Exception error) {
+    boolean worded =
+        isUsage(error) || error instanceof StoreException || error instanceof SetupException;
+    return worded ? Objects.toString(error.getMessage()) : error.toString();
+  }
+
+  private static boolean isUsage(Exception error) {
+    return error instanceof UsageException || error instanceof ConfigurationException;
+  }
+
   private static int report(Console console, Exception error) {
-    boolean usage = error instanceof UsageException || error instanceof ConfigurationException;
-    boolean worded = usage || error instanceof StoreException || error instanceof SetupException;
-    console.tell(worded ? Objects.toString(error.getMessage()) : error.toString());
+    console.tell(describe(error));
     LoggerFactory.getLogger(SimmerCommand.class).debug("The failure in full", error);
-    return usage ? ExitCode.USAGE : ExitCode.FAILED;
+    return isUsage(error) ? ExitCode.USAGE : ExitCode.FAILED;
   }
 
   static final class Version implements IVersionProvider {

@@ -10,7 +10,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /**
- * Approvals and prompts under {@code simmer run} and {@code call}, on a terminal that {@code script} provides.
+ * Approvals and prompts under {@code simmer run} and {@code call}, on a terminal that {@code
+ * script} provides.
  */
 class ApprovalIT extends EndToEnd {
   @BeforeEach
@@ -64,12 +65,16 @@ class ApprovalIT extends EndToEnd {
 
   @Test
   void aPasswordIsNotEchoedButAnOrdinaryAnswerIs() throws Exception {
-    simmer.with("TERM", "xterm").with("ASK", "read -p Name: n; read -sp Word: w; echo ${#n} and ${#w}");
+    simmer
+        .with("TERM", "xterm")
+        .with("ASK", "read -p Name: n; read -sp Word: w; echo ${#n} and ${#w}");
     Run run = atTerminal("\"$LAUNCHER\" run \"$ASK\"; stty -a").awaitOutput("asks for input");
 
     run.type("adx\177a").awaitOutput("ada").type("\n").awaitOutput("Word:").type("hunter2\n");
 
-    assertThat(run.awaitOutput("isig").finish().out()).contains("3 and 7", " echo ", " icanon ").doesNotContain("hunter2");
+    assertThat(run.awaitOutput("isig").finish().out())
+        .contains("3 and 7", " echo ", " icanon ")
+        .doesNotContain("hunter2");
   }
 
   private Run atTerminal(String command) throws IOException {

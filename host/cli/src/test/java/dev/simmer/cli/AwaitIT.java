@@ -30,6 +30,7 @@ class AwaitIT extends EndToEnd {
           .contains("<tool-output", "RESULT_42");
       assertThat(simmer.run("await").assertExit(0).err()).isEmpty();
       assertThat(server.call("jobs", Map.of("action", "list"))).doesNotContain("RESULT_42\n");
+      assertThat(simmer.run("stats").out()).containsPattern("Wakes +1 +1 +1\n");
     }
   }
 

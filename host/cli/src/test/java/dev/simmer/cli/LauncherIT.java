@@ -80,6 +80,23 @@ class LauncherIT extends EndToEnd {
   }
 
   @Test
+  void bashCompletesCommandsOptionsAndApplications() throws Exception {
+    Run run =
+        simmer
+            .startScript(
+                """
+                eval "$("$LAUNCHER" completion bash)"
+                for COMP_LINE in 'simmer doc' 'simmer plugins ins' 'simmer logs --f' 'simmer setup cl'; do
+                  COMP_WORDS=($COMP_LINE) COMP_CWORD=$((${#COMP_WORDS[@]} - 1)) COMPREPLY=()
+                  _complete_simmer && echo "${COMPREPLY[@]}"
+                done
+                """)
+            .finish();
+
+    assertThat(run.out().lines()).containsExactly("doctor", "install", "--follow", "claude");
+  }
+
+  @Test
   void temporaryFilesGoToTmpdir() throws Exception {
     Path temporary = Files.createDirectory(home.resolve("my tmp"));
 

@@ -7,6 +7,7 @@ import dev.simmer.cli.Simmer.Run;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -16,6 +17,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** What {@code simmer mcp} adds to the endpoint. */
 class McpIT extends EndToEnd {
+  private static final String WAIT =
+      """
+      {"jsonrpc":"2.0","id":"%s","method":"tools/call","params":{"name":"jobs","arguments":{"action":"wait"}}}
+      """;
+
   private static final String CLASSIC_CALL =
 """
 {"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-11-25","capabilities":{"elicitation":{}}}}
@@ -44,6 +50,28 @@ class McpIT extends EndToEnd {
 
     await().atMost(Simmer.HANG_GUARD).until(() -> Files.exists(home.resolve("marker")));
     next.finish().assertExit(0);
+  }
+
+  @Test
+  void progressAfterAHandOffIsQuiet() throws Exception {
+    TeaPlugin.pack(home.resolve("tea.jar"), "tea", "1.0.0", "brew");
+    Simmer.Run server =
+        simmer
+            .start("mcp", "--call-limit", "0.3", "--plugins", "tea.jar")
+            .type(
+                """
+                {"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18"}}
+                {"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"brew","arguments":{"steps":8},"_meta":{"progressToken":1}}}
+                """)
+            .awaitOutput("brew_1");
+
+    await()
+        .atMost(Simmer.HANG_GUARD)
+        .pollInterval(Duration.ofMillis(400))
+        .until(
+            () -> server.type(WAIT.formatted(System.nanoTime())).out().contains("version 1.0.0"));
+
+    assertThat(server.finish().err()).isEmpty();
   }
 
   @Test

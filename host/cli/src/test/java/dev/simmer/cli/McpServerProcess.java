@@ -31,6 +31,7 @@ final class McpServerProcess implements AutoCloseable {
 
   final Process process;
   private final List<CompletableFuture<String>> replies = new CopyOnWriteArrayList<>();
+  private final CompletableFuture<Void> ended = new CompletableFuture<>();
   private final Thread reader = new Thread(this::read);
 
   McpServerProcess(ProcessBuilder command) throws IOException {
@@ -61,7 +62,10 @@ final class McpServerProcess implements AutoCloseable {
   }
 
   String call(String tool, Map<String, ?> arguments) throws Exception {
-    return start(tool, arguments).get(Simmer.HANG_GUARD.toSeconds(), TimeUnit.SECONDS);
+    CompletableFuture<String> reply = start(tool, arguments);
+    CompletableFuture.anyOf(reply, ended).get(Simmer.HANG_GUARD.toSeconds(), TimeUnit.SECONDS);
+    assertThat(reply).as("the reply of a server that has exited").isDone();
+    return reply.join();
   }
 
   String bash(String command) throws Exception {
@@ -106,6 +110,8 @@ final class McpServerProcess implements AutoCloseable {
       }
     } catch (IOException cutShortByTheKill) {
       // A reply that was only partly written reached no model.
+    } finally {
+      ended.complete(null);
     }
   }
 }

@@ -99,7 +99,9 @@ class SetupTest extends EndToEnd {
     String hook = settings.at("/hooks/Stop/1/hooks/0/command").asText();
     assertThat(simmer.startScript(hook).finish().err()).isEqualTo("news for await --app claude\n");
     assertThat(log())
-        .contains("[\"mcp\",\"--companion\",\"--app\",\"claude\",\"--ttl\",\"300\"]", "\"alwaysLoad\":true");
+        .contains(
+            "[\"mcp\",\"--companion\",\"--app\",\"claude\",\"--ttl\",\"300\"]",
+            "\"alwaysLoad\":true");
 
     launcher = tools.resolve("upgraded/simmer");
     apply(Application.CLAUDE, false, false);
@@ -228,7 +230,9 @@ class SetupTest extends EndToEnd {
             }
             """);
 
-    assertThat(printed.lines()).containsExactly("mcp --companion --app opencode --ttl 300", "mcp --app opencode --ttl 300");
+    assertThat(printed.lines())
+        .containsExactly(
+            "mcp --companion --app opencode --ttl 300", "mcp --app opencode --ttl 300");
   }
 
   @Test
@@ -299,7 +303,8 @@ class SetupTest extends EndToEnd {
       case "dangling link" -> Files.createSymbolicLink(settings, real);
       case "hard link" -> Files.createLink(settings, Files.writeString(real, "{}"));
       case "another user's" -> {
-        assumeTrue(Files.getAttribute(home, "unix:uid").equals(0), "only root can give a file away");
+        assumeTrue(
+            Files.getAttribute(home, "unix:uid").equals(0), "only root can give a file away");
         real = Files.setAttribute(Files.writeString(settings, "{}"), "unix:uid", 65534);
       }
       default -> {}
@@ -309,7 +314,8 @@ class SetupTest extends EndToEnd {
 
     assertThat(real).content().contains("mcp__simmer__*");
     assertThat(Files.isSameFile(settings, real)).isTrue();
-    assertThat(Files.getAttribute(real, "unix:uid").equals(65534)).isEqualTo(kind.equals("another user's"));
+    assertThat(Files.getAttribute(real, "unix:uid").equals(65534))
+        .isEqualTo(kind.equals("another user's"));
   }
 
   @ParameterizedTest
@@ -321,7 +327,8 @@ class SetupTest extends EndToEnd {
     "/home/claude/bin/bash run.sh /tmp/gemini,"
   })
   void anApplicationIsRecognisedByItsCommandLine(String line, Application app) {
-    assertThat(Application.ofCommandLine(List.of(line.split(" ")))).isEqualTo(Optional.ofNullable(app));
+    assertThat(Application.ofCommandLine(List.of(line.split(" "))))
+        .isEqualTo(Optional.ofNullable(app));
   }
 
   private String playCompanion(Application app, String file, String play) throws Exception {

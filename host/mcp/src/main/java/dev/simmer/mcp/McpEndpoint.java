@@ -140,8 +140,9 @@ public final class McpEndpoint {
      */
     public void serve(Host host, Session session, InputStream in, OutputStream out)
         throws IOException {
-      try (Wakes wakes = new Wakes(session, host.clock(), awaitPrefix, companion)) {
-        new ClientService(fitCallLimit, followRoots, List.copyOf(experimental), unasked).serve(host, session, wakes, in, out);
+      try (Wakes wakes = new Wakes(host, session, awaitPrefix, companion)) {
+        new ClientService(fitCallLimit, followRoots, List.copyOf(experimental), unasked)
+            .serve(host, session, wakes, in, out);
       }
     }
   }

@@ -2,6 +2,8 @@ package dev.simmer.cli.await;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.simmer.cli.stats.Count;
+import dev.simmer.cli.stats.Tally;
 import java.io.IOException;
 import java.net.UnixDomainSocketAddress;
 import java.nio.ByteBuffer;
@@ -40,6 +42,7 @@ public final class Waiter {
       if (news.length > 0 && passOn(news, command)) {
         code = NEWS;
         server.write(ByteBuffer.allocate(1));
+        Tally.ofUser().add(Count.WAKES, 1);
       }
     } catch (IOException serverGone) {
       // Its jobs have gone with it, so there is nothing to wait for.

@@ -2,6 +2,7 @@ package dev.simmer.cli.rules;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.simmer.cli.internal.SettingsFile;
 import dev.simmer.host.Host;
 import dev.simmer.host.config.Setting;
 import dev.simmer.mcp.McpEndpoint;
@@ -79,9 +80,14 @@ public final class ApplicationRules implements ToolPlugin, ToolHook {
 
   /** Learns whether the sandbox is really on, since the managed file can keep it off. */
   public void started(Host host) {
-    sandboxed =
-        host.settings().stream()
-            .anyMatch(setting -> setting.key().equals("sandbox.enabled") && setting.json().equals("true"));
+    sandboxed = isSandboxed(host.settings());
+  }
+
+  /** Returns whether these settings of Simmer's turn its sandbox on. */
+  public static boolean isSandboxed(List<Setting> settings) {
+    return settings.stream()
+        .anyMatch(
+            setting -> setting.key().equals("sandbox.enabled") && setting.json().equals("true"));
   }
 
   @Override
@@ -100,12 +106,15 @@ public final class ApplicationRules implements ToolPlugin, ToolHook {
   @Override
   public void check(ToolCall call) {
     List<Objection> objections = objections(call);
-    Optional<Objection> denial = objections.stream().filter(each -> each.decision() == Decision.DENY).findFirst();
+    Optional<Objection> denial =
+        objections.stream().filter(each -> each.decision() == Decision.DENY).findFirst();
     if (denial.isPresent()) {
       throw refusal(denial.get(), "Go on without it, or ask the user.");
     }
     if (!objections.isEmpty() && !rules.showsQuestions()) {
-      throw refusal(objections.get(0), "Simmer cannot ask the user here, so use your own shell tool for this.");
+      throw refusal(
+          objections.get(0),
+          "Simmer cannot ask the user here, so use your own shell tool for this.");
     }
   }
 
@@ -115,13 +124,17 @@ public final class ApplicationRules implements ToolPlugin, ToolHook {
     return objections.isEmpty()
         ? Optional.empty()
         : Optional.of(
-            objections.stream().map(Objection::reason).distinct()
-                .collect(joining("\n", "Under the settings of " + rules.application() + ":\n", "")));
+            objections.stream()
+                .map(Objection::reason)
+                .distinct()
+                .collect(
+                    joining("\n", "Under the settings of " + rules.application() + ":\n", "")));
   }
 
   private List<Objection> objections(ToolCall call) {
     // Enter and keys such as Ctrl-C run nothing of their own.
-    if (call.commands().isEmpty() && call.inputs().stream().allMatch(keys -> keys.trim().isEmpty())) {
+    if (call.commands().isEmpty()
+        && call.inputs().stream().allMatch(keys -> keys.trim().isEmpty())) {
       return List.of();
     }
     List<Objection> found = new ArrayList<>();
@@ -129,7 +142,8 @@ public final class ApplicationRules implements ToolPlugin, ToolHook {
       found.addAll(rules.objections(call));
       Optional<Confinement> wanted = rules.confinement();
       if (wanted.isPresent() && !wanted.equals(confinement)) {
-        found.add(Objection.cannotApply("the changes to the sandbox until the application is restarted"));
+        found.add(
+            Objection.cannotApply("the changes to the sandbox until the application is restarted"));
       } else if (wanted.isPresent() && !sandboxed) {
         found.add(Objection.cannotApply("the sandbox, because its own cannot be turned on here"));
       }
@@ -141,7 +155,8 @@ public final class ApplicationRules implements ToolPlugin, ToolHook {
 
   private ToolException refusal(Objection objection, String advice) {
     return new ToolException(
-        "Refused under the settings of %s: %s Nothing ran. %s".formatted(rules.application(), objection.reason(), advice));
+        "Refused under the settings of %s: %s Nothing ran. %s"
+            .formatted(rules.application(), objection.reason(), advice));
   }
 
   private static Optional<Confinement> confinementAtStart(ShellRules rules) {

@@ -2,6 +2,7 @@ package dev.simmer.cli.rules;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.simmer.cli.internal.SettingsFile;
 import dev.simmer.cli.rules.ClaudeRules.Permission;
 import dev.simmer.sdk.ToolCall;
 import java.io.IOException;
@@ -29,7 +30,9 @@ record ClaudePaths(Surroundings around, List<SettingsFile> files, List<Permissio
           .filter(word -> covered.matches(around.resolve(around.directoryOf(call), word)))
           .findFirst()
           .ifPresent(
-              word -> found.add(Objection.ofRule(decision, "Naming " + Rule.quote(word, call), rule.text())));
+              word ->
+                  found.add(
+                      Objection.ofRule(decision, "Naming " + Rule.quote(word, call), rule.text())));
     }
     if (isSandboxed()) {
       Stream.concat(unreadable().stream(), unwritable().stream())
@@ -45,12 +48,18 @@ record ClaudePaths(Surroundings around, List<SettingsFile> files, List<Permissio
     }
     return Optional.of(
         new Confinement(
-around.directory().resolve(".claude"),
- paths("/sandbox/filesystem/allowWrite").toList(),
+            around.directory().resolve(".claude"),
+            paths("/sandbox/filesystem/allowWrite").toList(),
             unwritable().stream().filter(path -> !isPattern(path)).toList(),
             unreadable().stream().filter(path -> !isPattern(path)).toList(),
             files.stream()
-                .flatMap(file -> file.content().at("/sandbox/credentials/envVars").findValuesAsText("name").stream())
+                .flatMap(
+                    file ->
+                        file
+                            .content()
+                            .at("/sandbox/credentials/envVars")
+                            .findValuesAsText("name")
+                            .stream())
                 .toList(),
             false));
   }
@@ -84,7 +93,9 @@ around.directory().resolve(".claude"),
     for (Path path : paths) {
       Path folder = path.getParent();
       if (folder != null && isPattern(path) && !isPattern(folder)) {
-        SettingsFile.list(folder, "").stream().filter(glob(path.toString())::matches).forEach(expanded::add);
+        SettingsFile.list(folder, "").stream()
+            .filter(glob(path.toString())::matches)
+            .forEach(expanded::add);
       } else {
         expanded.add(path);
       }
@@ -93,7 +104,10 @@ around.directory().resolve(".claude"),
   }
 
   private List<Path> denied(String tool) {
-    return rulesFor(tool).stream().filter(rule -> rule.decision() == Decision.DENY).map(this::pathOf).toList();
+    return rulesFor(tool).stream()
+        .filter(rule -> rule.decision() == Decision.DENY)
+        .map(this::pathOf)
+        .toList();
   }
 
   /** A rule without a path turns a tool off, and says nothing about what commands may touch. */
@@ -103,7 +117,9 @@ around.directory().resolve(".claude"),
         .toList();
   }
 
-  /** In a rule, one leading slash means the folder to which the settings belong, and two the root. */
+  /**
+   * In a rule, one leading slash means the folder to which the settings belong, and two the root.
+   */
   private Path pathOf(Permission rule) {
     String path = withoutContents(rule.specifier());
     return path.startsWith("/")
@@ -119,7 +135,8 @@ around.directory().resolve(".claude"),
   }
 
   private Stream<Path> paths(String pointer) {
-    return files.stream().flatMap(file -> file.texts(pointer).stream().map(path -> sandboxPath(file, path)));
+    return files.stream()
+        .flatMap(file -> file.texts(pointer).stream().map(path -> sandboxPath(file, path)));
   }
 
   private Path sandboxPath(SettingsFile file, String path) {
@@ -128,7 +145,8 @@ around.directory().resolve(".claude"),
 
   private Path baseOf(Path file) {
     Path folder = requireNonNull(file.getParent());
-    boolean ofProject = folder.endsWith(".claude") && !folder.equals(around.home().resolve(".claude"));
+    boolean ofProject =
+        folder.endsWith(".claude") && !folder.equals(around.home().resolve(".claude"));
     return ofProject ? requireNonNull(folder.getParent()) : folder;
   }
 

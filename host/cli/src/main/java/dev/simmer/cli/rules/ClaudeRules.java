@@ -6,6 +6,7 @@ import static dev.simmer.cli.rules.Decision.DENY;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Ascii;
+import dev.simmer.cli.internal.SettingsFile;
 import dev.simmer.sdk.ToolCall;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -70,7 +71,8 @@ record ClaudeRules(Surroundings around) implements ShellRules {
     // A rule may span commands, as `curl * | sh` does, or name an argument of the tool.
     boolean wholeCall =
         (pattern.matches(".*[|;&<>].*")
-                && call.commands().stream().anyMatch(text -> Wildcard.matches(pattern, text.strip())))
+                && call.commands().stream()
+                    .anyMatch(text -> Wildcard.matches(pattern, text.strip())))
             || pattern.equals("run_in_background:" + call.arguments().get("run_in_background"));
     return new Rule(
         permission.decision(),
@@ -89,8 +91,10 @@ record ClaudeRules(Surroundings around) implements ShellRules {
         for (String text : file.texts("/permissions/" + Ascii.toLowerCase(decision.name()))) {
           Matcher rule = RULE.matcher(text);
           if (rule.matches()) {
-            String specifier = rule.group(2) == null || rule.group(2).isBlank() ? "*" : rule.group(2);
-            found.add(new Permission(decision, text, rule.group(1), specifier.strip(), file.path()));
+            String specifier =
+                rule.group(2) == null || rule.group(2).isBlank() ? "*" : rule.group(2);
+            found.add(
+                new Permission(decision, text, rule.group(1), specifier.strip(), file.path()));
           }
         }
       }
@@ -133,14 +137,17 @@ record ClaudeRules(Surroundings around) implements ShellRules {
         && rulesIn("--tools").stream().noneMatch(tool -> tool.matches("Bash|default"))) {
       permissions.withArrayProperty("deny").add("Bash");
     }
-    around.option("--permission-mode").stream().findFirst()
+    around.option("--permission-mode").stream()
+        .findFirst()
         .ifPresent(mode -> permissions.put("defaultMode", mode));
     files.add(new SettingsFile(origin, flags));
     return files;
   }
 
   private List<String> rulesIn(String... options) {
-    return RULE_IN_OPTION.matcher(String.join(" ", around.option(options))).results()
+    return RULE_IN_OPTION
+        .matcher(String.join(" ", around.option(options)))
+        .results()
         .map(MatchResult::group)
         .toList();
   }

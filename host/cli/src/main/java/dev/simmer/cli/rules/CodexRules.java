@@ -1,6 +1,7 @@
 package dev.simmer.cli.rules;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.simmer.cli.internal.SettingsFile;
 import dev.simmer.guard.ShellCommand;
 import dev.simmer.mcp.McpEndpoint;
 import dev.simmer.sdk.Launch;
@@ -40,12 +41,14 @@ final class CodexRules implements ShellRules {
 
   @Override
   public List<Objection> objections(ToolCall call) throws IOException {
-    JsonNode meta = SettingsFile.JSON.valueToTree(call.attribute(McpEndpoint.REQUEST_META).orElse(""));
+    JsonNode meta =
+        SettingsFile.JSON.valueToTree(call.attribute(McpEndpoint.REQUEST_META).orElse(""));
     List<Objection> found = new ArrayList<>();
     if (meta.hasNonNull(SANDBOX_STATE)) {
       sandbox = meta.get(SANDBOX_STATE);
     } else {
-      found.add(Objection.cannotApply("Codex's sandbox, which this version of Codex does not describe"));
+      found.add(
+          Objection.cannotApply("Codex's sandbox, which this version of Codex does not describe"));
     }
     List<Path> ruleFiles = new ArrayList<>();
     List<SettingsFile> settings = new ArrayList<>();
@@ -76,8 +79,11 @@ final class CodexRules implements ShellRules {
       return launch;
     }
     // Codex starts a command in the folder that the state makes writable, so that must not change.
-    List<String> command = new ArrayList<>(List.of(program, "sandbox", "--sandbox-state-json", state.toString(), "--"));
-    command.addAll(List.of("/bin/sh", "-c", "cd -- \"$0\" && exec \"$@\"", launch.directory().toString()));
+    List<String> command =
+        new ArrayList<>(
+            List.of(program, "sandbox", "--sandbox-state-json", state.toString(), "--"));
+    command.addAll(
+        List.of("/bin/sh", "-c", "cd -- \"$0\" && exec \"$@\"", launch.directory().toString()));
     command.addAll(launch.command());
     return launch.withCommand(command);
   }
@@ -112,7 +118,8 @@ final class CodexRules implements ShellRules {
     return found;
   }
 
-  private static List<JsonNode> matches(List<String> checker, ShellCommand command) throws IOException {
+  private static List<JsonNode> matches(List<String> checker, ShellCommand command)
+      throws IOException {
     ProcessBuilder builder = new ProcessBuilder(new ArrayList<>(checker));
     builder.command().addAll(command.words());
     Process process = builder.redirectError(ProcessBuilder.Redirect.DISCARD).start();

@@ -7,6 +7,7 @@ import static java.util.Comparator.comparing;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.simmer.cli.internal.SettingsFile;
 import dev.simmer.guard.ShellCommand;
 import dev.simmer.sdk.ToolCall;
 import java.io.IOException;
@@ -22,7 +23,8 @@ import java.util.regex.Pattern;
 /** Gemini CLI's policies for {@code run_shell_command}, and its settings for that tool. */
 record GeminiRules(Surroundings around) implements ShellRules {
   private static final String SHELL = "run_shell_command";
-  private static final Pattern IN_SETTINGS = Pattern.compile("(?:" + SHELL + "|ShellTool)(?:\\((.+)\\))?");
+  private static final Pattern IN_SETTINGS =
+      Pattern.compile("(?:" + SHELL + "|ShellTool)(?:\\((.+)\\))?");
   private static final ShellHooks HOOKS = new ShellHooks("BeforeTool", SHELL, "mcp_simmer_");
 
   /** Simmer's tools are not offered in Plan Mode, and it cannot tell these modes apart. */
@@ -82,7 +84,12 @@ record GeminiRules(Surroundings around) implements ShellRules {
     return tools.stream()
         .map(IN_SETTINGS::matcher)
         .filter(Matcher::matches)
-        .map(tool -> new Rule(decision, tool.group(), tool.group(1) == null ? null : startsWith(tool.group(1))))
+        .map(
+            tool ->
+                new Rule(
+                    decision,
+                    tool.group(),
+                    tool.group(1) == null ? null : startsWith(tool.group(1))))
         .toList();
   }
 
@@ -105,7 +112,11 @@ record GeminiRules(Surroundings around) implements ShellRules {
     List<JsonNode> entries = new ArrayList<>();
     for (Path place : places) {
       for (SettingsFile file : SettingsFile.readAll(SettingsFile.list(place, ".toml"))) {
-        file.content().path("rule").valueStream().filter(GeminiRules::mayApply).forEach(entries::add);
+        file.content()
+            .path("rule")
+            .valueStream()
+            .filter(GeminiRules::mayApply)
+            .forEach(entries::add);
       }
     }
     entries.sort(
@@ -121,12 +132,15 @@ record GeminiRules(Surroundings around) implements ShellRules {
   private static boolean mayApply(JsonNode entry) {
     List<String> tools = SettingsFile.texts(entry.path("toolName"));
     List<String> modes = SettingsFile.texts(entry.path("modes"));
-    if (entry.has("mcpName") || entry.has("toolAnnotations")
+    if (entry.has("mcpName")
+        || entry.has("toolAnnotations")
         || !(tools.isEmpty() || tools.contains(SHELL) || tools.contains("*"))) {
       return false;
     }
     return decision(entry) == ALLOW
-        ? (modes.isEmpty() || modes.containsAll(MODES)) && !entry.has("subagent") && !entry.has("interactive")
+        ? (modes.isEmpty() || modes.containsAll(MODES))
+            && !entry.has("subagent")
+            && !entry.has("interactive")
         : modes.isEmpty() || modes.stream().anyMatch(MODES::contains);
   }
 
@@ -146,7 +160,11 @@ record GeminiRules(Surroundings around) implements ShellRules {
     }
     Predicate<String> arguments = Pattern.compile(regex).asPredicate();
     return List.of(
-        new Rule(decision, regex, command -> arguments.test("{\"command\":" + TextNode.valueOf(command.toString()) + "}")));
+        new Rule(
+            decision,
+            regex,
+            command ->
+                arguments.test("{\"command\":" + TextNode.valueOf(command.toString()) + "}")));
   }
 
   private static Decision decision(JsonNode entry) {
@@ -163,10 +181,21 @@ record GeminiRules(Surroundings around) implements ShellRules {
 
   private List<SettingsFile> settings() throws IOException {
     List<Path> files = new ArrayList<>();
-    systemFolders().forEach(folder -> files.add(around.pathIn("GEMINI_CLI_SYSTEM_DEFAULTS_PATH", folder.resolve("system-defaults.json"))));
+    systemFolders()
+        .forEach(
+            folder ->
+                files.add(
+                    around.pathIn(
+                        "GEMINI_CLI_SYSTEM_DEFAULTS_PATH",
+                        folder.resolve("system-defaults.json"))));
     files.add(home().resolve("settings.json"));
     files.add(around.directory().resolve(".gemini/settings.json"));
-    systemFolders().forEach(folder -> files.add(around.pathIn("GEMINI_CLI_SYSTEM_SETTINGS_PATH", folder.resolve("settings.json"))));
+    systemFolders()
+        .forEach(
+            folder ->
+                files.add(
+                    around.pathIn(
+                        "GEMINI_CLI_SYSTEM_SETTINGS_PATH", folder.resolve("settings.json"))));
     return SettingsFile.readAll(files);
   }
 
@@ -174,12 +203,15 @@ record GeminiRules(Surroundings around) implements ShellRules {
     List<String> texts = new ArrayList<>();
     settings.forEach(file -> texts.addAll(file.texts(pointer)));
     around.option(options).forEach(list -> texts.addAll(List.of(list.split(","))));
-    return new ArrayList<>(texts.stream().map(text -> around.resolve(around.directory(), text)).toList());
+    return new ArrayList<>(
+        texts.stream().map(text -> around.resolve(around.directory(), text)).toList());
   }
 
   private List<Path> inExtensions(String name) throws IOException {
     return new ArrayList<>(
-        SettingsFile.list(home().resolve("extensions"), "").stream().map(folder -> folder.resolve(name)).toList());
+        SettingsFile.list(home().resolve("extensions"), "").stream()
+            .map(folder -> folder.resolve(name))
+            .toList());
   }
 
   private List<Path> systemFolders() {

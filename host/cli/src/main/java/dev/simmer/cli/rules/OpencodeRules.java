@@ -3,6 +3,7 @@ package dev.simmer.cli.rules;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Ascii;
 import com.google.common.collect.Lists;
+import dev.simmer.cli.internal.SettingsFile;
 import dev.simmer.guard.ShellCommand;
 import dev.simmer.mcp.McpEndpoint;
 import dev.simmer.sdk.ToolCall;
@@ -44,11 +45,16 @@ record OpencodeRules(Surroundings around) implements ShellRules {
     List<Objection> found = new ArrayList<>();
     for (JsonNode session : sessions) {
       // If opencode has asked its user about this very call, only what is denied remains.
-      boolean asked = rulesFor("simmer_" + call.tool(), session).stream().findFirst()
-              .filter(rule -> decision(rule) == Decision.ASK).isPresent();
+      boolean asked =
+          rulesFor("simmer_" + call.tool(), session).stream()
+              .findFirst()
+              .filter(rule -> decision(rule) == Decision.ASK)
+              .isPresent();
       List<Objection> objections = new ArrayList<>(Rule.judge(shellRules(session), call));
       objections.addAll(otherDirectories(session, call));
-      objections.stream().filter(each -> !asked || each.decision() == Decision.DENY).forEach(found::add);
+      objections.stream()
+          .filter(each -> !asked || each.decision() == Decision.DENY)
+          .forEach(found::add);
     }
     return found;
   }
@@ -62,7 +68,9 @@ record OpencodeRules(Surroundings around) implements ShellRules {
           new Rule(
               decision(rule),
               "bash: " + pattern,
-              pattern.equals("*") ? null : command -> Wildcard.matches(unquoted, command.toString())));
+              pattern.equals("*")
+                  ? null
+                  : command -> Wildcard.matches(unquoted, command.toString())));
     }
     return rules;
   }
@@ -84,7 +92,10 @@ record OpencodeRules(Surroundings around) implements ShellRules {
           .findFirst()
           .map(OpencodeRules::decision)
           .filter(decision -> decision != Decision.ALLOW)
-          .ifPresent(decision -> found.add(Objection.ofRule(decision, Rule.quote(path, call), "external_directory")));
+          .ifPresent(
+              decision ->
+                  found.add(
+                      Objection.ofRule(decision, Rule.quote(path, call), "external_directory")));
     }
     return found;
   }
@@ -92,7 +103,9 @@ record OpencodeRules(Surroundings around) implements ShellRules {
   /** Returns the rules for one permission, with the one that decides first. */
   private static List<JsonNode> rulesFor(String permission, JsonNode session) {
     return Lists.reverse(
-        session.path("rules").valueStream()
+        session
+            .path("rules")
+            .valueStream()
             .filter(rule -> Wildcard.matches(rule.path("permission").asText(), permission))
             .toList());
   }

@@ -25,14 +25,18 @@ record Rule(Decision decision, String text, @Nullable Predicate<ShellCommand> pa
     List<ShellCommand> commands = ShellCommand.allIn(call);
     if (commands.isEmpty()) {
       // A script can do harm with no program in it, as `> file` does.
-      return rules.stream().filter(rule -> rule.pattern == null).limit(1)
+      return rules.stream()
+          .filter(rule -> rule.pattern == null)
+          .limit(1)
           .flatMap(rule -> rule.objectTo("Every command").stream())
           .toList();
     }
     return commands.stream()
         .flatMap(
             command ->
-                rules.stream().filter(rule -> rule.appliesTo(command)).limit(1)
+                rules.stream()
+                    .filter(rule -> rule.appliesTo(command))
+                    .limit(1)
                     .flatMap(rule -> rule.objectTo(quote(command, call)).stream()))
         .toList();
   }

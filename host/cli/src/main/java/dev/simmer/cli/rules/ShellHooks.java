@@ -1,5 +1,6 @@
 package dev.simmer.cli.rules;
 
+import dev.simmer.cli.internal.SettingsFile;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
@@ -13,9 +14,13 @@ record ShellHooks(String event, String shellTool, String simmerPrefix) {
     return files.stream()
         .filter(
             file ->
-                file.content().path("hooks").path(event).valueStream()
+                file.content()
+                    .path("hooks")
+                    .path(event)
+                    .valueStream()
                     .map(group -> group.path("matcher").asText())
-                    .anyMatch(matcher -> sees(matcher, shellTool) && !sees(matcher, simmerPrefix + tool)))
+                    .anyMatch(
+                        matcher -> sees(matcher, shellTool) && !sees(matcher, simmerPrefix + tool)))
         .map(
             file ->
                 Objection.cannotApply(

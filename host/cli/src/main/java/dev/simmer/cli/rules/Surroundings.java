@@ -29,7 +29,9 @@ public record Surroundings(
     Path listing = Path.of("/proc/" + parent.pid() + "/cmdline");
     if (Files.isReadable(listing)) {
       // On Linux the JDK gives no arguments past the first 4 KiB, and a prompt may be longer.
-      Splitter.on('\0').splitToStream(new String(Files.readAllBytes(listing), UTF_8)).skip(1)
+      Splitter.on('\0')
+          .splitToStream(new String(Files.readAllBytes(listing), UTF_8))
+          .skip(1)
           .forEach(words::add);
     } else {
       parent.info().arguments().map(List::of).ifPresent(words::addAll);

@@ -27,7 +27,8 @@ public enum Application {
     } else if (program.matches(".*/codex(-[^/]+)?")) {
       return Optional.of(CODEX);
     }
-    Optional<String> script = words.stream().skip(1).filter(word -> !word.startsWith("-")).findFirst();
+    Optional<String> script =
+        words.stream().skip(1).filter(word -> !word.startsWith("-")).findFirst();
     return script.filter(path -> path.matches(".*/gemini(\\.js)?")).map(path -> GEMINI);
   }
 
@@ -42,7 +43,9 @@ public enum Application {
           case OPENCODE, PI -> Script.installedServer(request);
         };
     return server.has("command")
-        ? Stream.concat(Stream.of(server.get("command")), server.path("args").valueStream()).map(JsonNode::asText).toList()
+        ? Stream.concat(Stream.of(server.get("command")), server.path("args").valueStream())
+            .map(JsonNode::asText)
+            .toList()
         : List.of();
   }
 

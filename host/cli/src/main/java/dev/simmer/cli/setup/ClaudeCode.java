@@ -19,8 +19,7 @@ final class ClaudeCode {
     planServer(request, plan);
 
     // Claude Code runs such a hook in the background if it is interactive, and waits for it if not.
-    ObjectNode hook =
-        JsonFiles.hook(request.hook(), Request.HOOK_SECONDS).put("asyncRewake", true);
+    ObjectNode hook = JsonFiles.hook(request.hook(), Request.HOOK_SECONDS).put("asyncRewake", true);
     ObjectNode atStart = JsonFiles.hook(request.hook() + " --at-start", 10);
     boolean trusted = request.trust() && !request.remove();
     plan.editJson(
@@ -38,7 +37,8 @@ final class ClaudeCode {
   }
 
   static JsonNode installedServer(Request request) throws IOException {
-    return JsonFiles.read(request.directory(HOME_VARIABLE, "").resolve(".claude.json")).at("/mcpServers/simmer");
+    return JsonFiles.read(request.directory(HOME_VARIABLE, "").resolve(".claude.json"))
+        .at("/mcpServers/simmer");
   }
 
   private static void planServer(Request request, Plan plan) throws IOException {

@@ -2,7 +2,7 @@ package dev.simmer.cli.setup;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.simmer.cli.rules.SettingsFile;
+import dev.simmer.cli.internal.SettingsFile;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -57,7 +57,9 @@ final class Codex {
   }
 
   static JsonNode installedServer(Request request) throws IOException {
-    return SettingsFile.read(home(request).resolve("config.toml")).content().at("/mcp_servers/simmer");
+    return SettingsFile.read(home(request).resolve("config.toml"))
+        .content()
+        .at("/mcp_servers/simmer");
   }
 
   private static Path home(Request request) {

@@ -56,8 +56,7 @@ final class GeminiCli {
         .put("matcher", "^mcp_simmer_")
         .putArray("hooks")
         .add(
-            JsonFiles.hook(request.hook() + " --before-call", 10_000)
-                .put("name", "simmer-escape"));
+            JsonFiles.hook(request.hook() + " --before-call", 10_000).put("name", "simmer-escape"));
     plan.ownFile(extension.resolve("hooks/hooks.json"), wanted, JsonFiles.format(hooks));
 
     plan.ownFile(home.resolve("policies/simmer.toml"), wanted && request.trust(), POLICY);
@@ -70,7 +69,8 @@ final class GeminiCli {
   }
 
   static JsonNode installedServer(Request request) throws IOException {
-    return JsonFiles.read(home(request).resolve("extensions/simmer/gemini-extension.json")).at("/mcpServers/simmer");
+    return JsonFiles.read(home(request).resolve("extensions/simmer/gemini-extension.json"))
+        .at("/mcpServers/simmer");
   }
 
   private static Path home(Request request) {

@@ -17,6 +17,12 @@ final class Plan {
 
   private final List<Change> changes = new ArrayList<>();
 
+  private boolean changesFiles;
+
+  boolean changesFiles() {
+    return changesFiles;
+  }
+
   List<Change> changes() {
     return List.copyOf(changes);
   }
@@ -38,7 +44,7 @@ final class Plan {
       return;
     }
     WritableFile target = WritableFile.of(file);
-    add(
+    addToFile(
         "In " + file + ", " + description,
         after.isEmpty() && !target.isShared()
             ? () -> Files.delete(file)
@@ -53,10 +59,14 @@ final class Plan {
     }
     if (wanted && !content.equals(present)) {
       WritableFile target = WritableFile.of(file);
-      add("Write " + file + ":\n" + content, () -> target.write(content));
+      addToFile("Write " + file + ":\n" + content, () -> target.write(content));
     } else if (!wanted && present != null) {
-      add("Delete " + file, () -> Files.delete(file));
+      addToFile("Delete " + file, () -> Files.delete(file));
     }
   }
 
+  private void addToFile(String description, Change.Action action) {
+    changesFiles = true;
+    add(description, action);
+  }
 }

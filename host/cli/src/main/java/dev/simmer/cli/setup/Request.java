@@ -13,7 +13,7 @@ import java.util.stream.Stream;
  * @param options what follows {@code simmer mcp} in the server's command line
  */
 public record Request(
- Application application,
+    Application application,
     Path launcher,
     List<String> options,
     boolean trust,
@@ -34,6 +34,15 @@ public record Request(
    * so a broken one is reported before anything is written.
    */
   public List<Change> plan() throws IOException {
+    return makePlan().changes();
+  }
+
+  /** Returns whether the files that a setup writes by itself already meet the request. */
+  public boolean filesAreInPlace() throws IOException {
+    return !makePlan().changesFiles();
+  }
+
+  private Plan makePlan() throws IOException {
     Plan plan = new Plan();
     switch (application) {
       case CLAUDE -> ClaudeCode.plan(this, plan);
@@ -41,11 +50,13 @@ public record Request(
       case GEMINI -> GeminiCli.plan(this, plan);
       case OPENCODE, PI -> Script.plan(this, plan);
     }
-    return plan.changes();
+    return plan;
   }
 
   List<String> serverArguments() {
-    return Stream.concat(Stream.of("mcp", "--companion", "--app", application.toString()), options.stream()).toList();
+    return Stream.concat(
+            Stream.of("mcp", "--companion", "--app", application.toString()), options.stream())
+        .toList();
   }
 
   /** Returns the shell command that runs {@code simmer await} for the application. */

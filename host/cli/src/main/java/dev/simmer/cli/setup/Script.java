@@ -19,11 +19,14 @@ final class Script {
 
   static void plan(Request request, Plan plan) throws IOException {
     ObjectNode setup = JsonFiles.server(request).put("trust", request.trust());
-    String script = Resources.toString(Resources.getResource(Script.class, request.application() + ".js"), UTF_8);
+    String script =
+        Resources.toString(
+            Resources.getResource(Script.class, request.application() + ".js"), UTF_8);
     plan.ownFile(
         file(request),
         !request.remove(),
-        "// %s, which replaces any change.\nconst setup = %s;\n\n%s".formatted(Plan.SIGNATURE, setup, script));
+        "// %s, which replaces any change.\nconst setup = %s;\n\n%s"
+            .formatted(Plan.SIGNATURE, setup, script));
   }
 
   static JsonNode installedServer(Request request) throws IOException {

@@ -30,7 +30,8 @@ record WritableFile(Path path, Path target) {
 
   /** Returns whether the content can also be reached by another name. */
   boolean isShared() throws IOException {
-    return Files.isSymbolicLink(path) || (Files.exists(target) && (int) Files.getAttribute(target, "unix:nlink") > 1);
+    return Files.isSymbolicLink(path)
+        || (Files.exists(target) && (int) Files.getAttribute(target, "unix:nlink") > 1);
   }
 
   /** Replaces the file in one step where a new file can be just like it, and otherwise in place. */
@@ -59,14 +60,17 @@ record WritableFile(Path path, Path target) {
     return Files.readAttributes(file, "unix:nlink,uid,gid");
   }
 
-  /** Unlike {@link Path#toRealPath}, this also follows a link to something that is not there yet. */
+  /**
+   * Unlike {@link Path#toRealPath}, this also follows a link to something that is not there yet.
+   */
   private static Path followLinks(Path path, int linksLeft) throws IOException {
     if (Files.exists(path)) {
       return path.toRealPath();
     } else if (linksLeft == 0) {
       throw new SetupException(path + " is a link that leads back to itself. Mend it first.");
     }
-    Path real = followLinks(requireNonNull(path.getParent()), linksLeft).resolve(path.getFileName());
+    Path real =
+        followLinks(requireNonNull(path.getParent()), linksLeft).resolve(path.getFileName());
     return Files.isSymbolicLink(real)
         ? followLinks(real.resolveSibling(Files.readSymbolicLink(real)), linksLeft - 1)
         : real;

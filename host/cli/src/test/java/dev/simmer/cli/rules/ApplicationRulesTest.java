@@ -102,17 +102,23 @@ class ApplicationRulesTest {
     call("bash", Map.of("command", "sh", "run_in_background", true));
     call("process", Map.of("action", "start", "command", "sh"));
 
-    assertThat(List.of(
-            call("bash_input", Map.of("bash_id", "bash_1", "input", "touch marker")),
-            call("process", Map.of("action", "write", "id", "process_2", "data", "touch marker\n")),
-            call("process", Map.of("action", "run", "command", "touch marker"))))
+    assertThat(
+            List.of(
+                call("bash_input", Map.of("bash_id", "bash_1", "input", "touch marker")),
+                call(
+                    "process",
+                    Map.of("action", "write", "id", "process_2", "data", "touch marker\n")),
+                call("process", Map.of("action", "run", "command", "touch marker"))))
         .containsOnly("refused");
     assertThat(call("bash_input", Map.of("bash_id", "bash_1", "input", "exit"))).isEqualTo("ran");
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '#', value = {"Bash # asked", "Bash|mcp__simmer__.* # ran", "Edit # ran", "* # ran"})
-  void aHookThatSeesOnlyTheOwnShellIsNotPreApproved(String matcher, String outcome) throws Exception {
+  @CsvSource(
+      delimiter = '#',
+      value = {"Bash # asked", "Bash|mcp__simmer__.* # ran", "Edit # ran", "* # ran"})
+  void aHookThatSeesOnlyTheOwnShellIsNotPreApproved(String matcher, String outcome)
+      throws Exception {
     write(USER, "{'hooks': {'PreToolUse': [{'matcher': '" + matcher + "'}]}}");
     start(ApplicationRules::ofClaude);
 
@@ -144,7 +150,8 @@ class ApplicationRulesTest {
       })
   void geminisPoliciesAndSettings(String file, String content, String outcome) throws Exception {
     String rule = "[[rule]]; toolName = 'run_shell_command'; ";
-    write(".gemini/" + file, file.endsWith("toml") ? (rule + content).replace("; ", "\n") : content);
+    write(
+        ".gemini/" + file, file.endsWith("toml") ? (rule + content).replace("; ", "\n") : content);
     start(ApplicationRules::ofGemini);
 
     assertThat(bash("ls -a")).isEqualTo(outcome);
@@ -163,8 +170,11 @@ class ApplicationRulesTest {
         "external_directory * ask                        # cat ~/a   # refused",
       })
   void opencodesPermissions(String rules, String command, String outcome) throws Exception {
-    String json = ("* * allow, " + rules)
-            .replaceAll("([\\w*]+) (\\S+) (allow|ask|deny)", "{'permission': '$1', 'pattern': '$2', 'action': '$3'}");
+    String json =
+        ("* * allow, " + rules)
+            .replaceAll(
+                "([\\w*]+) (\\S+) (allow|ask|deny)",
+                "{'permission': '$1', 'pattern': '$2', 'action': '$3'}");
     start(ApplicationRules::ofOpencode);
     assertThat(bash(command)).as("before the plugin has passed them on").isEqualTo("refused");
 
@@ -200,7 +210,8 @@ class ApplicationRulesTest {
 
   private void start(Function<Surroundings, ApplicationRules> application) {
     ApplicationRules rules =
-        application.apply(new Surroundings(Map.of("HOME", home.toString()), project, commandLine, home));
+        application.apply(
+            new Surroundings(Map.of("HOME", home.toString()), project, commandLine, home));
     host = Host.builder().plugin(new TerminalPlugin()).plugin(rules).build();
     session =
         host.newSession()
@@ -220,7 +231,8 @@ class ApplicationRulesTest {
   private String call(String tool, Map<String, ?> arguments) throws Exception {
     questions.clear();
     ToolResult result =
-        session.newCall(tool)
+        session
+            .newCall(tool)
             .arguments(arguments)
             .attribute(McpEndpoint.REQUEST_META, meta)
             .attribute(McpEndpoint.HOOK_INPUT, home.resolve("hook"))

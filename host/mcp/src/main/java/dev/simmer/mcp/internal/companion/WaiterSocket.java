@@ -36,7 +36,7 @@ final class WaiterSocket implements AutoCloseable {
 
   private final Session session;
   private final Supplier<Debt> debt;
-  private final Path directory = Files.createTempDirectory("simmer-await");
+  private final Path directory = Files.createTempDirectory("simmer");
   private final Path path = directory.resolve("s");
   private final ServerSocketChannel socket = ServerSocketChannel.open(StandardProtocolFamily.UNIX);
 

@@ -1,8 +1,10 @@
 package dev.simmer.mcp.internal.companion;
 
 import dev.simmer.host.Call;
+import dev.simmer.host.Host;
 import dev.simmer.host.Session;
 import dev.simmer.host.Turn;
+import dev.simmer.host.config.PluginStatus;
 import dev.simmer.host.time.HostClock;
 import dev.simmer.mcp.internal.messages.ToolRequest;
 import dev.simmer.sdk.Attribute;
@@ -27,12 +29,18 @@ public final class Wakes implements AutoCloseable {
       "[Exception: a job that you put in the background yourself may be a server, so it may not"
           + " wake you. If you cannot finish without it, call jobs wait with its id first.]";
 
+  private final Host host;
+  private final Session session;
   private final HostClock clock;
+  private List<PluginStatus> plugins;
   private @Nullable AwaitService service;
   private @Nullable Turn endlessTurn;
 
-  public Wakes(Session session, HostClock clock, @Nullable Path registry, boolean hasCompanion) {
-    this.clock = clock;
+  public Wakes(Host host, Session session, @Nullable Path registry, boolean hasCompanion) {
+    this.host = host;
+    this.session = session;
+    clock = host.clock();
+    plugins = host.plugins();
     try {
       service = registry == null ? null : new AwaitService(session, clock, registry);
     } catch (IOException | UnsupportedOperationException e) {
@@ -56,6 +64,7 @@ public final class Wakes implements AutoCloseable {
     if (service != null) {
       service.called(meta.get("threadId"));
     }
+    takeUpReload();
   }
 
   public void attachHookInput(Call.Builder call) {
@@ -92,6 +101,15 @@ public final class Wakes implements AutoCloseable {
     return arePromised() && byChoice && !result.isError()
         ? Optional.of(NO_PROMISE)
         : Optional.empty();
+  }
+
+  /** A session takes up reloaded plugins only between turns, so the endless one is begun anew. */
+  private synchronized void takeUpReload() {
+    if (endlessTurn != null && !plugins.equals(host.plugins()) && !session.hasEvents()) {
+      plugins = host.plugins();
+      endlessTurn.close();
+      endlessTurn = session.beginTurn();
+    }
   }
 
   @Override

@@ -39,18 +39,22 @@ final class ClientFit {
   private final List<String> experimental;
   private boolean cancelsAnsweredCalls;
 
-  ClientFit(Session session, boolean choosesCallLimit, boolean offersTasks, List<String> experimental) {
- this.experimental = experimental;
+  ClientFit(
+      Session session, boolean choosesCallLimit, boolean offersTasks, List<String> experimental) {
+    this.experimental = experimental;
     this.session = session;
     this.choosesCallLimit = choosesCallLimit;
     this.offersTasks = offersTasks;
   }
 
-  /** Returns the capabilities that every version of the protocol has, in a map that may be added to. */
+  /**
+   * Returns the capabilities that every version of the protocol has, in a map that may be added to.
+   */
   Map<String, Object> capabilities() {
     Map<String, Object> capabilities = new LinkedHashMap<>(Map.of("tools", Map.of()));
     if (!experimental.isEmpty()) {
-      capabilities.put("experimental", experimental.stream().collect(toMap(name -> name, name -> Map.of())));
+      capabilities.put(
+          "experimental", experimental.stream().collect(toMap(name -> name, name -> Map.of())));
     }
     return capabilities;
   }

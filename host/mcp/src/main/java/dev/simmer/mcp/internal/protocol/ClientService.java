@@ -21,7 +21,11 @@ import java.time.Duration;
 import java.util.List;
 
 /** Puts together the parts that serve one client. */
-public record ClientService(boolean fitCallLimit, boolean followRoots, List<String> experimental, UnaskedApprovals unasked) {
+public record ClientService(
+    boolean fitCallLimit,
+    boolean followRoots,
+    List<String> experimental,
+    UnaskedApprovals unasked) {
   /**
    * How long calls may go on after the end of input. It lets a quick call finish when a script
    * pipes in one request and closes the pipe.

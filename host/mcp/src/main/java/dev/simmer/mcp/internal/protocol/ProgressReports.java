@@ -45,8 +45,11 @@ final class ProgressReports {
     scheduleHeartbeat(client, call);
   }
 
-  void pause() {
-    notifier = null;
+  /** Stops reporting, because the request's reply comes next and nothing may follow that. */
+  void stop() {
+    synchronized (sending) {
+      notifier = null;
+    }
   }
 
   /** Takes a tool's report, on the tool's thread. */
@@ -76,6 +79,9 @@ final class ProgressReports {
 
   private void send(McpAsyncNotifier client, String printed) {
     synchronized (sending) {
+      if (!client.equals(notifier)) {
+        return;
+      }
       Progress progress = latest;
       if (progress == null) {
         long seconds = clock.now().minus(start).toSeconds();

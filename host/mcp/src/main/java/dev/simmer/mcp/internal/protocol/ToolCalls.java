@@ -100,7 +100,14 @@ final class ToolCalls {
       return Mono.just(new Results(ToolResult.of(advice)).build());
     }
     return Mono.fromFuture(roots.known())
-        .then(Mono.defer(() -> await(context, start(context, request), notifier)));
+        .then(
+            Mono.defer(
+                () -> {
+                  // The watch begins first, or a cancellation while the call starts would be
+                  // missed.
+                  CompletableFuture<?> cancelled = wakes.silentCancellation(request);
+                  return await(context, start(context, request), notifier, cancelled);
+                }));
   }
 
   /** Aborts every call that has no result yet, and any that is only now starting. */
@@ -113,8 +120,12 @@ final class ToolCalls {
   private Running start(McpRequestContext context, ToolRequest request) {
     CompletableFuture<Approval> asked = new CompletableFuture<>();
     ProgressReports progress = new ProgressReports(clock);
-    Call.Builder call = request.newCall(session).attribute(ToolRequest.META, context.meta()).onProgress(progress::report);
- wakes.attachHookInput(call);
+    Call.Builder call =
+        request
+            .newCall(session)
+            .attribute(ToolRequest.META, context.meta())
+            .onProgress(progress::report);
+    wakes.attachHookInput(call);
     if (context.clientCapabilities().supportsElicitationForm()) {
       call.onApproval(
           DualEraServer.isClassic(context)
@@ -136,11 +147,15 @@ final class ToolCalls {
     if (answer != null) {
       Elicitation.apply(answer, call.approval());
     }
-    return await(context, call.running(), notifier);
+    return await(
+        context, call.running(), notifier, wakes.silentCancellation(call.running().request()));
   }
 
   private Mono<Result> await(
-      McpRequestContext context, Running running, @Nullable McpAsyncNotifier notifier) {
+      McpRequestContext context,
+      Running running,
+      @Nullable McpAsyncNotifier notifier,
+      CompletableFuture<?> cancelled) {
     Call call = running.call();
     waiting.add(call);
     if (aborting) {
@@ -154,6 +169,8 @@ final class ToolCalls {
             ? call.result()
             : CompletableFuture.anyOf(call.result(), running.asked());
     return Mono.fromFuture(news)
+        .doOnSuccess(ready -> running.progress().stop())
+        .doOnCancel(running.progress()::stop)
         .doFinally(
             signal -> {
               waiting.remove(call);
@@ -164,7 +181,7 @@ final class ToolCalls {
                 giveUp(call);
               }
             })
-        .takeUntilOther(Mono.fromFuture(wakes.silentCancellation(running.request())))
+        .takeUntilOther(Mono.fromFuture(cancelled))
         .map(ready -> outcome(context, running))
         .switchIfEmpty(
             Mono.fromSupplier(() -> new Results(ToolResult.error("Cancelled.")).build()));
@@ -234,7 +251,6 @@ final class ToolCalls {
 
   private Result pause(Running running, Approval approval, Receipts receipts) {
     String state = UUID.randomUUID().toString();
-    running.progress().pause();
     paused.put(state, new Paused(running, approval));
     receipts.onTakenBack(() -> forget(state));
     var unused =

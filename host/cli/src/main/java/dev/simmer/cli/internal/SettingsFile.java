@@ -1,4 +1,4 @@
-package dev.simmer.cli.rules;
+package dev.simmer.cli.internal;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 
 /** One of an application's JSON or TOML files, as it is now. */
 public record SettingsFile(Path path, JsonNode content) {
-  static final ObjectMapper JSON =
+  public static final ObjectMapper JSON =
       JsonMapper.builder()
           .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS, JsonReadFeature.ALLOW_TRAILING_COMMA)
           .build();
@@ -38,7 +38,7 @@ public record SettingsFile(Path path, JsonNode content) {
     }
   }
 
-  static List<SettingsFile> readAll(List<Path> paths) throws IOException {
+  public static List<SettingsFile> readAll(List<Path> paths) throws IOException {
     List<SettingsFile> files = new ArrayList<>();
     for (Path path : paths) {
       files.add(read(path));
@@ -47,29 +47,30 @@ public record SettingsFile(Path path, JsonNode content) {
   }
 
   /** Returns a folder's entries whose names end in {@code suffix}, or the path of such a file. */
-  static List<Path> list(Path path, String suffix) throws IOException {
+  public static List<Path> list(Path path, String suffix) throws IOException {
     try (Stream<Path> entries = Files.isDirectory(path) ? Files.list(path) : Stream.of(path)) {
-      return entries.filter(entry -> entry.toString().endsWith(suffix) && Files.exists(entry))
+      return entries
+          .filter(entry -> entry.toString().endsWith(suffix) && Files.exists(entry))
           .sorted()
           .toList();
     }
   }
 
   /** Returns the value in the last of the files that has one, or a missing node. */
-  static JsonNode last(List<SettingsFile> files, String pointer) {
+  public static JsonNode last(List<SettingsFile> files, String pointer) {
     return files.stream()
         .map(file -> file.content.at(pointer))
         .reduce(JSON.missingNode(), (earlier, later) -> later.isMissingNode() ? earlier : later);
   }
 
   /** Returns the texts of a list, or a lone text. */
-  static List<String> texts(JsonNode value) {
+  public static List<String> texts(JsonNode value) {
     return (value.isTextual() ? Stream.of(value) : value.valueStream())
         .map(each -> each.asText().strip())
         .toList();
   }
 
-  List<String> texts(String pointer) {
+  public List<String> texts(String pointer) {
     return texts(content.at(pointer));
   }
 }

@@ -1,0 +1,5 @@
+/** Counts what Simmer has done for a user. */
+@NullMarked
+package dev.simmer.cli.stats;
+
+import org.jspecify.annotations.NullMarked;
