@@ -33,4 +33,13 @@ public @interface Param {
 
   /** The argument's name, where it differs from the component's. */
   String name() default "";
+
+  /**
+   * Other names that a model may send for the argument, such as the one that a sibling tool uses.
+   * The schema does not show them, and hooks see only the argument's own name. The components of a
+   * nested record cannot have any.
+   *
+   * @since 0.3.0
+   */
+  String[] aliases() default {};
 }

@@ -15,11 +15,18 @@ public interface ToolCall {
   /**
    * Returns the arguments under their schema's names and in its types: {@code String}, {@code
    * Boolean}, {@code Long}, {@code Double}, and lists and maps of those. A number that a {@code
-   * Double} would change is a {@code Long} or a {@code BigDecimal}. Absent ones are left out. If
-   * the call was refused because its arguments were invalid, this holds only those that could be
-   * read.
+   * Double} would change is a {@code Long} or a {@code BigDecimal}. Absent ones are left out, and a
+   * value is null only for a tool that {@linkplain ToolSpec.Trait#TAKES_NULLS takes nulls}. If the
+   * call was refused because its arguments were invalid, this holds only those that could be read.
    */
   Map<String, Object> arguments();
+
+  /**
+   * Returns the {@linkplain #arguments arguments} as they were before any hook rewrote them.
+   *
+   * @since 0.3.0
+   */
+  Map<String, Object> originalArguments();
 
   /** Returns the values of the arguments that the tool declares to be shell commands. */
   List<String> commands();

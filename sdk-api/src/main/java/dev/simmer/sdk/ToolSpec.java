@@ -159,6 +159,14 @@ public final class ToolSpec<A> {
      */
     public static final Trait READS_JOB_OUTPUT = new Trait("reads-job-output");
 
+    /**
+     * The tool's arguments keep each {@code null} that its JSON Schema allows, as in {@code
+     * "type":["string","null"]}. Without this trait, a {@code null} counts as an absent argument.
+     *
+     * @since 0.3.0
+     */
+    public static final Trait TAKES_NULLS = new Trait("takes-nulls");
+
     private final String name;
 
     private Trait(String name) {

@@ -3,6 +3,7 @@ package dev.simmer.host.internal.schema;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.simmer.sdk.ToolException;
 import dev.simmer.sdk.ToolSpec;
+import dev.simmer.sdk.ToolSpec.Trait;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -17,11 +18,14 @@ import java.util.function.Function;
 public final class ArgumentBinder<A> {
   private final String schemaJson;
   private final Schema schema;
+  private final Normalizer normalizer;
   private final Function<Map<String, Object>, A> constructor;
 
-  private ArgumentBinder(Map<?, ?> schema, Function<Map<String, Object>, A> constructor) {
+  private ArgumentBinder(
+      Map<?, ?> schema, Normalizer normalizer, Function<Map<String, Object>, A> constructor) {
     this.schemaJson = JsonText.write(schema);
     this.schema = Schema.ofArguments(schema);
+    this.normalizer = normalizer;
     this.constructor = constructor;
   }
 
@@ -35,7 +39,12 @@ public final class ArgumentBinder<A> {
     try {
       ArgumentBinder<A> binder =
           spec.jsonSchema()
-              .map(json -> new ArgumentBinder<A>(readSchema(json), spec.argumentType()::cast))
+              .map(
+                  json ->
+                      new ArgumentBinder<A>(
+                          readSchema(json),
+                          new Normalizer(Map.of(), spec.has(Trait.TAKES_NULLS)),
+                          spec.argumentType()::cast))
               .orElseGet(() -> ofRecord(spec.argumentType()));
       binder.checkDeclared("command", spec.commandArguments());
       binder.checkDeclared("input", spec.inputArguments());
@@ -46,9 +55,10 @@ public final class ArgumentBinder<A> {
   }
 
   /**
-   * Reads a JSON object, leaving out its nulls. Blank text and {@code null} are no arguments.
-   * Numbers keep their digits, so that {@code 1.10} is still that where a string is wanted.
+   * Reads a JSON object. Blank text and {@code null} are no arguments. Numbers keep their digits,
+   * so that {@code 1.10} is still that where a string is wanted.
    */
+  @SuppressWarnings("unchecked") // JsonText reads an object as a map with String keys.
   public static Map<String, Object> parse(String json) {
     Object value;
     try {
@@ -62,7 +72,7 @@ public final class ArgumentBinder<A> {
       return Map.of();
     }
     if (value instanceof Map<?, ?> fields) {
-      return Normalizer.present(fields);
+      return (Map<String, Object>) fields;
     }
     throw new ToolException("The arguments must be a JSON object, not " + Quote.of(value) + ".");
   }
@@ -84,7 +94,7 @@ public final class ArgumentBinder<A> {
    * argument may still be missing, since a hook may yet supply it.
    */
   public Map<String, Object> normalize(Map<String, ?> raw) {
-    return Normalizer.fields(schema, "", raw);
+    return normalizer.arguments(schema, raw);
   }
 
   /** Returns what the tool takes, given the result of {@link #normalize}. */
@@ -95,7 +105,10 @@ public final class ArgumentBinder<A> {
 
   private static <A> ArgumentBinder<A> ofRecord(Class<A> type) {
     ArgumentRecord<A> record = new ArgumentRecord<>(type, List.of());
-    return new ArgumentBinder<>(record.schema(), arguments -> record.create("", arguments));
+    return new ArgumentBinder<>(
+        record.schema(),
+        new Normalizer(record.aliases(), false),
+        arguments -> record.create("", arguments));
   }
 
   private static Map<?, ?> readSchema(String json) {

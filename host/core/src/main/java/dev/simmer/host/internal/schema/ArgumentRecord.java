@@ -61,6 +61,20 @@ final class ArgumentRecord<A> {
     return schema;
   }
 
+  /** Returns the argument that each alias stands for. */
+  Map<String, String> aliases() {
+    Map<String, String> aliases = new LinkedHashMap<>();
+    for (Component component : components) {
+      for (String alias : component.aliases()) {
+        if (aliases.put(alias, component.name()) != null
+            || components.stream().map(Component::name).anyMatch(alias::equals)) {
+          throw new IllegalArgumentException("two arguments are named " + alias);
+        }
+      }
+    }
+    return aliases;
+  }
+
   /** {@code path} names this record in errors, as in {@code steps[1]}; it is empty at the top. */
   A create(String path, Map<?, ?> arguments) {
     String prefix = path.isEmpty() ? "" : path + ".";

@@ -50,6 +50,7 @@ final class Component {
           OptionalDouble.class, OptionalDouble.empty());
 
   private final String name;
+  private final List<String> aliases;
   private final List<Class<?>> owners;
   private final @Nullable Object absent;
   private final boolean required;
@@ -60,6 +61,11 @@ final class Component {
     this.owners = owners;
     Param param = component.getAnnotation(Param.class);
     name = param == null || param.name().isEmpty() ? component.getName() : param.name();
+    aliases = param == null ? List.of() : List.of(param.aliases());
+    if (!aliases.isEmpty() && owners.size() > 1) {
+      throw new IllegalArgumentException(
+          name + " is in a nested record, so it can have no aliases");
+    }
     absent = EMPTY.get(component.getType());
     required = absent == null && !isNullable(component);
     if (!required && component.getType().isPrimitive()) {
@@ -72,6 +78,10 @@ final class Component {
 
   String name() {
     return name;
+  }
+
+  List<String> aliases() {
+    return aliases;
   }
 
   boolean isRequired() {

@@ -23,44 +23,56 @@ final class Normalizer {
   // Parsing a BigDecimal takes time quadratic in its length.
   private static final int MAX_NUMBER_LENGTH = 100;
 
-  private Normalizer() {}
+  private final Map<String, String> aliases;
+  private final boolean keepsNulls;
 
-  /** Returns an immutable copy without the nulls, in the same order. */
-  static Map<String, Object> present(Map<?, ?> raw) {
-    Map<String, Object> fields = new LinkedHashMap<>();
-    raw.forEach(
-        (name, value) -> {
-          if (value != null) {
-            fields.put(String.valueOf(name), value);
-          }
-        });
-    return Collections.unmodifiableMap(fields);
+  /** {@code aliases} gives the argument that each other name stands for. */
+  Normalizer(Map<String, String> aliases, boolean keepsNulls) {
+    this.aliases = aliases;
+    this.keepsNulls = keepsNulls;
   }
 
-  static Map<String, Object> fields(Schema schema, String prefix, Map<?, ?> raw) {
-    return fields(schema, prefix, raw, 1);
+  Map<String, Object> arguments(Schema schema, Map<?, ?> raw) {
+    return fields(schema, "", raw, 1);
   }
 
-  private static Map<String, Object> fields(
-      Schema schema, String prefix, Map<?, ?> raw, int depth) {
+  @SuppressWarnings("NullAway") // Only a tool that has asked for nulls is given any.
+  private Map<String, Object> fields(Schema schema, String prefix, Map<?, ?> raw, int depth) {
     Map<String, Object> fields = new LinkedHashMap<>();
-    for (Map.Entry<String, Object> entry : present(raw).entrySet()) {
-      String name = spelling(entry.getKey(), schema.properties().keySet());
+    for (Map.Entry<?, ?> entry : raw.entrySet()) {
+      String name = spelling(String.valueOf(entry.getKey()), schema.properties().keySet());
+      Object given = entry.getValue();
+      String meant = depth == 1 ? aliases.get(spelling(name, aliases.keySet())) : null;
+      if (meant != null) {
+        name = meant;
+        // The tool that the name comes from may take a list where this one takes a single value.
+        given = given instanceof List<?> list && list.size() == 1 ? list.get(0) : given;
+      }
       Schema field = schema.field(name);
+      if (given == null) {
+        if (field != null && keepsNull(field)) {
+          fields.putIfAbsent(name, null);
+        }
+        continue;
+      }
       if (field == null) {
         throw unknown(prefix + name, schema);
       }
-      if (isLeftBlank(field, entry.getValue())) {
+      if (isLeftBlank(field, given)) {
         continue;
       }
       String path = prefix + Quote.line(name);
-      Object value = value(field, path, entry.getValue(), depth + 1);
+      Object value = value(field, path, given, depth + 1);
       Object earlier = fields.put(name, value);
       if (earlier != null && !earlier.equals(value)) {
         throw new ToolException("Argument " + path + " is given twice, with different values.");
       }
     }
     return Collections.unmodifiableMap(fields);
+  }
+
+  private boolean keepsNull(Schema schema) {
+    return keepsNulls && schema.nullable();
   }
 
   /** Some models fill in every field, with "" for those that they do not mean to set. */
@@ -72,7 +84,7 @@ final class Normalizer {
     return raw.equals("") && !takesText;
   }
 
-  private static Object value(Schema schema, String path, @Nullable Object raw, int depth) {
+  private Object value(Schema schema, String path, @Nullable Object raw, int depth) {
     if (depth > JsonText.MAX_DEPTH) {
       throw new ToolException(
           "The arguments are nested more than " + JsonText.MAX_DEPTH + " deep.");
@@ -97,7 +109,7 @@ final class Normalizer {
     return choices.isEmpty() || choices.contains(value.toString());
   }
 
-  private static @Nullable Object convert(Schema schema, String path, Object raw, int depth) {
+  private @Nullable Object convert(Schema schema, String path, Object raw, int depth) {
     return switch (schema.type() == JsonType.ANY ? typeOf(raw) : schema.type()) {
       case STRING -> isScalar(raw) ? spelling(raw.toString(), schema.choices()) : null;
       case BOOLEAN -> flag(raw);
@@ -132,13 +144,14 @@ final class Normalizer {
         || raw instanceof Enum;
   }
 
-  private static List<Object> items(Schema schema, String path, Object raw, int depth) {
+  private List<@Nullable Object> items(Schema schema, String path, Object raw, int depth) {
     Collection<?> given = decoded(raw, "[") instanceof Collection<?> many ? many : List.of(raw);
-    List<Object> items = new ArrayList<>();
+    List<@Nullable Object> items = new ArrayList<>();
     for (Object item : given) {
-      items.add(value(schema, path + "[" + items.size() + "]", item, depth + 1));
+      String where = path + "[" + items.size() + "]";
+      items.add(item == null && keepsNull(schema) ? null : value(schema, where, item, depth + 1));
     }
-    return List.copyOf(items);
+    return Collections.unmodifiableList(items);
   }
 
   /** Returns the JSON that a string holds, or else {@code raw} itself. */

@@ -14,9 +14,11 @@ import org.jspecify.annotations.Nullable;
  * @param element the schema of a list's items, if it has one
  * @param additional the schema of fields that are not properties, or null if there may be none
  * @param choices the strings that are allowed, or empty for any
+ * @param nullable whether the schema allows {@code null}
  */
 record Schema(
     JsonType type,
+    boolean nullable,
     Map<String, Schema> properties,
     List<String> required,
     @Nullable Schema additional,
@@ -25,7 +27,7 @@ record Schema(
     @Nullable Number minimum,
     @Nullable Number maximum) {
   static final Schema ANY =
-      new Schema(JsonType.ANY, Map.of(), List.of(), null, null, List.of(), null, null);
+      new Schema(JsonType.ANY, true, Map.of(), List.of(), null, null, List.of(), null, null);
 
   enum JsonType {
     STRING("a string"),
@@ -83,6 +85,7 @@ record Schema(
     }
     return new Schema(
         type(json.get("type"), where),
+        allowsNull(json),
         properties,
         required,
         additional,
@@ -92,9 +95,20 @@ record Schema(
         keyword(json, "maximum", Number.class, where));
   }
 
+  private static boolean allowsNull(Map<?, ?> json) {
+    Object type = json.get("type");
+    boolean byType =
+        type == null
+            || type.equals("null")
+            || (type instanceof List<?> union && union.contains("null"))
+            || Boolean.TRUE.equals(json.get("nullable"));
+    return byType
+        && (!(json.get("enum") instanceof List<?> choices)
+            || choices.stream().anyMatch(Objects::isNull));
+  }
+
   // JSON Schema allows unknown fields by default. They are refused here, because a tool that
-  // ignored
-  // a misspelt argument would do the wrong thing.
+  // ignored a misspelt argument would do the wrong thing.
   private static @Nullable Schema additional(Map<?, ?> json, String where) {
     Object additional = json.get("additionalProperties");
     if (List.of("patternProperties", "allOf", "anyOf", "oneOf", "$ref").stream()

@@ -5,12 +5,13 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Checks that normalized arguments have every required field, and numbers within their bounds. */
 final class Validator {
   private Validator() {}
 
-  static void check(Schema schema, String path, Object value) {
+  static void check(Schema schema, String path, @Nullable Object value) {
     if (value instanceof Map<?, ?> fields) {
       checkFields(schema, path.isEmpty() ? "" : path + ".", fields);
     } else if (value instanceof List<?> items) {

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 
@@ -20,6 +21,7 @@ public record HostCall(
     long number,
     String tool,
     Map<String, Object> arguments,
+    Optional<Map<String, Object>> original,
     List<String> commands,
     List<String> inputs,
     Set<ToolSpec.Trait> traits,
@@ -38,11 +40,20 @@ public record HostCall(
 
   public static HostCall withoutArguments(long number, String tool, ExtensionContext context) {
     return new HostCall(
-        number, tool, Map.of(), List.of(), List.of(), Set.of(), Caller.UNKNOWN, context);
+        number,
+        tool,
+        Map.of(),
+        Optional.empty(),
+        List.of(),
+        List.of(),
+        Set.of(),
+        Caller.UNKNOWN,
+        context);
   }
 
   public HostCall madeBy(Caller known) {
-    return new HostCall(number, tool, arguments, commands, inputs, traits, known, context);
+    return new HostCall(
+        number, tool, arguments, original, commands, inputs, traits, known, context);
   }
 
   public HostCall with(ToolSpec<?> spec, Map<String, Object> normalized) {
@@ -50,11 +61,17 @@ public record HostCall(
         number,
         tool,
         normalized,
+        original.or(() -> Optional.of(normalized)),
         texts(normalized, spec.commandArguments()),
         texts(normalized, spec.inputArguments()),
         spec.traits(),
         caller,
         context);
+  }
+
+  @Override
+  public Map<String, Object> originalArguments() {
+    return original.orElse(arguments);
   }
 
   @Override
@@ -75,7 +92,7 @@ public record HostCall(
   private static List<String> texts(Map<String, Object> arguments, List<String> names) {
     List<String> texts = new ArrayList<>();
     for (String name : names) {
-      Object value = arguments.getOrDefault(name, List.of());
+      Object value = Objects.requireNonNullElse(arguments.get(name), List.of());
       for (Object text : value instanceof List<?> several ? several : List.of(value)) {
         texts.add(String.valueOf(text));
       }
