@@ -16,32 +16,10 @@
   <properties>
     <simmer.module>dev.simmer.mcpclient</simmer.module>
     <simmer.plugin.id>mcp-client</simmer.plugin.id>
-    <!-- Reactor's threads would keep each earlier class loader alive. -->
-    <simmer.plugin.reloadable>false</simmer.plugin.reloadable>
     <simmer.unreleased>true</simmer.unreleased>
   </properties>
 
   <dependencies>
-    <dependency>
-      <!-- Named here, because the MCP SDK would bring a release candidate. -->
-      <groupId>io.projectreactor</groupId>
-      <artifactId>reactor-core</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.modelcontextprotocol.sdk</groupId>
-      <artifactId>mcp-core</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.modelcontextprotocol.sdk</groupId>
-      <artifactId>mcp-json-jackson2</artifactId>
-      <exclusions>
-        <!-- The host validates arguments itself. -->
-        <exclusion>
-          <groupId>com.networknt</groupId>
-          <artifactId>json-schema-validator</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>

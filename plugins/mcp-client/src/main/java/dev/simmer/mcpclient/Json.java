@@ -1,15 +1,21 @@
 package dev.simmer.mcpclient;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.io.NumberOutput;
 import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.JsonSerializer;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializerProvider;
+import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.module.SimpleModule;
-import io.modelcontextprotocol.json.McpJsonMapper;
-import io.modelcontextprotocol.json.jackson2.JacksonMcpJsonMapper;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 
@@ -18,11 +24,33 @@ final class Json {
   static final ObjectMapper JACKSON =
       new ObjectMapper()
           .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+          .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+          .configure(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES, false)
           .registerModule(new SimpleModule().addSerializer(Double.class, new ShortestDouble()));
 
-  static final McpJsonMapper MCP = new JacksonMcpJsonMapper(JACKSON);
-
   private Json() {}
+
+  static ObjectNode object() {
+    return JACKSON.createObjectNode();
+  }
+
+  /** Returns a missing node for a text that is not JSON. */
+  static JsonNode read(String text) {
+    try {
+      return JACKSON.readTree(text);
+    } catch (JsonProcessingException notJson) {
+      return MissingNode.getInstance();
+    }
+  }
+
+  /** Reads a body that holds one message. */
+  static JsonNode read(InputStream body) throws IOException {
+    byte[] bytes = body.readNBytes(Transport.LARGEST_MESSAGE + 1);
+    if (bytes.length > Transport.LARGEST_MESSAGE) {
+      throw new Transport.TooLarge();
+    }
+    return read(new String(bytes, UTF_8));
+  }
 
   static String write(Object value) {
     try {

@@ -29,16 +29,17 @@ public final class McpClientPlugin implements ToolPlugin {
     if (config.isEmpty()) {
       return;
     }
-    Variables variables = new Variables(registry.environment());
+    Credentials credentials = new Credentials();
+    Variables variables = new Variables(registry.environment(), credentials);
     List<ServerEntry> entries;
     try {
       Path file = Path.of(variables.expandHome(config.get())).toAbsolutePath();
       registry.addPrivatePath(file);
-      entries = new ServerFile(variables).read(file);
+      entries = new ServerFile(variables, credentials).read(file);
     } catch (IllegalArgumentException e) {
       throw settings.invalid("config", "cannot be used: " + e.getMessage());
     }
-    variables.secrets().forEach(registry::maskSecret);
-    new ToolImporter(registry, variables.secrets()).offerToolsOf(entries, startLimit);
+    credentials.toMaskEverywhere().forEach(registry::maskSecret);
+    new ToolImporter(registry, credentials).offerToolsOf(entries, startLimit);
   }
 }

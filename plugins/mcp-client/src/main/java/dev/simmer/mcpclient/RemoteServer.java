@@ -1,33 +1,48 @@
 package dev.simmer.mcpclient;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.simmer.sdk.Job;
 import dev.simmer.sdk.ToolException;
-import io.modelcontextprotocol.modern.McpException;
-import io.modelcontextprotocol.modern.McpSchema.CallToolResult;
-import io.modelcontextprotocol.modern.McpSchema.ListToolsResult;
-import io.modelcontextprotocol.modern.McpSchema.ProgressParams;
-import io.modelcontextprotocol.modern.McpSchema.Tool;
-import io.modelcontextprotocol.modern.client.McpAsyncClient;
+import dev.simmer.sdk.ToolResult;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
-import java.util.function.Function;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
-import reactor.core.publisher.Mono;
 
 /**
  * One server, which is started whenever a request finds it not running. A request fails only with a
- * {@link ToolException}, and disposing of a request cancels it.
+ * {@link ToolException}, and an interrupt cancels it.
  */
 final class RemoteServer {
+  private interface Request<T> {
+    T on(Connection connection) throws IOException, InterruptedException;
+  }
+
   private final ServerEntry entry;
+  private final Credentials credentials;
   private final Duration startLimit;
+
+  /** Held through a start. It is no monitor, so that a call which waits for it can be stopped. */
+  private final ReentrantLock starting = new ReentrantLock();
+
+  @GuardedBy("starting")
   private @Nullable Connection connection;
+
+  @GuardedBy("starting")
   private boolean closed;
 
-  RemoteServer(ServerEntry entry, Duration startLimit) {
+  RemoteServer(ServerEntry entry, Credentials credentials, Duration startLimit) {
     this.entry = entry;
+    this.credentials = credentials;
     this.startLimit = startLimit;
   }
 
@@ -35,81 +50,118 @@ final class RemoteServer {
     return entry.name();
   }
 
-  Mono<List<Tool>> tools() {
-    return request(
-        client ->
-            client
-                .listTools()
-                .list()
-                .map(ListToolsResult::tools)
-                .timeout(startLimit, Mono.error(() -> Connection.tooSlow(startLimit))));
+  /** Returns the tools that the file leaves turned on, by name. */
+  List<RemoteTool> tools() throws InterruptedException {
+    return request(this::list).stream().filter(tool -> entry.offers().test(tool.name())).toList();
   }
 
-  Mono<CallToolResult> call(
-      Tool tool, Map<String, Object> arguments, Consumer<ProgressParams> onProgress) {
-    return request(
-        client ->
-            client
-                .tool(tool)
-                .arguments(arguments)
-                .progress(news -> Mono.fromRunnable(() -> onProgress.accept(news)))
-                .call());
+  ToolResult call(RemoteTool tool, Map<String, Object> arguments, Job job)
+      throws InterruptedException {
+    return Results.of(request(open -> new RemoteCall(open, tool, job).run(arguments)), credentials);
   }
 
-  private <T> Mono<T> request(Function<McpAsyncClient, Mono<T>> request) {
-    Mono<T> attempt = Mono.fromCallable(this::connection).flatMap(open -> send(open, request));
-    // Only a request that the server is known not to have run may be sent again.
-    return attempt.onErrorResume(
-        failure -> failure.getCause() instanceof MessageRouter.SessionExpired, failure -> attempt);
+  private List<RemoteTool> list(Connection open) throws IOException, InterruptedException {
+    StartLimit limit = new StartLimit(startLimit);
+    Map<String, RemoteTool> tools = new TreeMap<>();
+    Set<String> cursors = new HashSet<>();
+    ObjectNode params = Json.object();
+    while (true) {
+      JsonNode page = open.ask("tools/list", params, limit);
+      int before = tools.size();
+      for (JsonNode listed : page.path("tools")) {
+        RemoteTool tool = new RemoteTool(listed);
+        tools.putIfAbsent(tool.name(), tool);
+      }
+      String cursor = page.path("nextCursor").asText("");
+      if (cursor.isEmpty() || (!cursors.add(cursor) && tools.size() == before)) {
+        return List.copyOf(tools.values());
+      }
+      params.put("cursor", cursor);
+    }
   }
 
-  private <T> Mono<T> send(Connection open, Function<McpAsyncClient, Mono<T>> request) {
-    return open.client()
-        .onErrorMap(failure -> problem("did not start: " + open.explain(failure), failure))
-        .flatMap(client -> request.apply(client).onErrorMap(failure -> failed(open, failure)));
-  }
-
-  private ToolException failed(Connection open, Throwable failure) {
-    if (failure instanceof McpException refusal) {
-      return problem(
-          "answered with error " + refusal.error().code() + ": " + refusal.error().message(),
-          failure);
-    }
-    if (failure instanceof MessageRouter.SessionExpired) {
-      open.close().subscribe();
-    }
-    return problem(
-        "failed during the call, which may or may not have taken effect. The next call will start"
-            + " it again if need be. The cause: "
-            + open.explain(failure),
-        failure);
-  }
-
-  private synchronized Connection connection() {
-    if (closed) {
-      throw new ToolException("The MCP server " + name() + " has been shut down.");
-    }
-    if (connection != null && connection.isUsable()) {
-      return connection;
-    }
-    if (connection != null) {
-      connection.close().subscribe();
-    }
+  private <T> T request(Request<T> request) throws InterruptedException {
+    Connection open = connection();
     try {
-      connection = new Connection(entry, startLimit);
-      return connection;
-    } catch (IOException | IllegalArgumentException e) {
-      throw problem("did not start: " + e.getMessage(), e);
+      try {
+        return request.on(open);
+      } catch (ServerEndpoint.SessionExpired e) {
+        // Only a request that the server is known not to have run may be sent again.
+        open = connection();
+        return request.on(open);
+      }
+    } catch (ServerError e) {
+      throw problem("answered with " + e.getMessage());
+    } catch (IOException e) {
+      throw problem(
+          "failed during the call, which may or may not have taken effect. The next call will start"
+              + " it again if need be. The cause: "
+              + explain(e, open));
     }
   }
 
-  private ToolException problem(String what, Throwable cause) {
-    return new ToolException("The MCP server " + name() + " " + what, cause);
+  private Connection connection() throws InterruptedException {
+    starting.lockInterruptibly();
+    try {
+      if (closed) {
+        throw problem("has been shut down.");
+      }
+      if (connection == null || !connection.transport().isOpen()) {
+        disconnect();
+        connection = start();
+      }
+      return connection;
+    } finally {
+      starting.unlock();
+    }
   }
 
-  /** Lets no further request start. Subscribing to the result ends the server. */
-  synchronized Mono<Void> close() {
-    closed = true;
-    return connection == null ? Mono.empty() : connection.close();
+  private Connection start() throws InterruptedException {
+    Connection started;
+    try {
+      started = new Connection(entry);
+    } catch (IOException | IllegalArgumentException e) {
+      throw problem("did not start: " + e.getMessage());
+    }
+    boolean greeted = false;
+    try {
+      started.greet(new StartLimit(startLimit));
+      greeted = true;
+      return started;
+    } catch (IOException e) {
+      throw problem("did not start: " + explain(e, started));
+    } finally {
+      if (!greeted) {
+        started.transport().close();
+      }
+    }
+  }
+
+  private static String explain(IOException failure, Connection connection) {
+    return requireNonNullElse(failure.getMessage(), failure.toString())
+        + connection.transport().lastWords();
+  }
+
+  private ToolException problem(String what) {
+    return new ToolException("The MCP server " + name() + " " + credentials.maskAll(what));
+  }
+
+  /** Ends the server, and lets no further request start. */
+  void close() {
+    starting.lock();
+    try {
+      closed = true;
+      disconnect();
+    } finally {
+      starting.unlock();
+    }
+  }
+
+  @GuardedBy("starting")
+  private void disconnect() {
+    if (connection != null) {
+      connection.transport().close();
+      connection = null;
+    }
   }
 }

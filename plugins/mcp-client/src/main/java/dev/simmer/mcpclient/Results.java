@@ -1,19 +1,8 @@
 package dev.simmer.mcpclient;
 
-import static java.lang.Boolean.TRUE;
-import static java.util.Objects.requireNonNullElse;
-
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.simmer.sdk.Attachment;
 import dev.simmer.sdk.ToolResult;
-import io.modelcontextprotocol.modern.McpSchema.AudioContent;
-import io.modelcontextprotocol.modern.McpSchema.BlobResourceContents;
-import io.modelcontextprotocol.modern.McpSchema.CallToolResult;
-import io.modelcontextprotocol.modern.McpSchema.Content;
-import io.modelcontextprotocol.modern.McpSchema.EmbeddedResource;
-import io.modelcontextprotocol.modern.McpSchema.ImageContent;
-import io.modelcontextprotocol.modern.McpSchema.ResourceLink;
-import io.modelcontextprotocol.modern.McpSchema.TextContent;
-import io.modelcontextprotocol.modern.McpSchema.TextResourceContents;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
@@ -25,44 +14,59 @@ final class Results {
 
   private Results() {}
 
-  static ToolResult of(CallToolResult remote) {
+  static ToolResult of(JsonNode remote, Credentials credentials) {
     Results parts = new Results();
-    remote.content().forEach(parts::add);
-    // A server that sends both is meant to repeat the structured content in its text.
-    if (remote.structuredContent() != null
-        && remote.content().stream().noneMatch(TextContent.class::isInstance)) {
-      parts.texts.add(Json.write(remote.structuredContent()));
+    remote.path("content").forEach(parts::add);
+    JsonNode structured = remote.get("structuredContent");
+    // A server is meant to repeat the structured content in a text, but many send only a summary.
+    if (structured != null
+        && !structured.isNull()
+        && parts.texts.stream().noneMatch(text -> repeats(text, structured))) {
+      parts.texts.add(Json.write(structured));
     }
     String text = String.join("\n", parts.texts);
     ToolResult result =
-        TRUE.equals(remote.isError()) ? ToolResult.error(text) : ToolResult.of(text);
+        remote.path("isError").asBoolean()
+            ? ToolResult.error(credentials.maskAll(text))
+            : ToolResult.of(text);
     return result.withAttachments(parts.attachments);
   }
 
-  private void add(Content block) {
-    if (block instanceof TextContent text) {
-      texts.add(text.text());
-    } else if (block instanceof ImageContent image) {
-      attach("image-" + (attachments.size() + 1), image.mimeType(), image.data());
-    } else if (block instanceof AudioContent audio) {
-      attach("audio-" + (attachments.size() + 1), audio.mimeType(), audio.data());
-    } else if (block instanceof ResourceLink link) {
-      texts.add("[Link to " + link.name() + ": " + link.uri() + "]");
-    } else if (block instanceof EmbeddedResource embedded) {
-      if (embedded.resource() instanceof TextResourceContents text) {
-        texts.add("[" + text.uri() + "]\n" + text.text());
-      } else if (embedded.resource() instanceof BlobResourceContents blob) {
-        attach(
-            blob.uri().replaceFirst("(?s).*/(?=.)", ""),
-            requireNonNullElse(blob.mimeType(), "application/octet-stream"),
-            blob.blob());
+  /** Servers wrap a value that is no object in one with a single field, such as {@code result}. */
+  private static boolean repeats(String text, JsonNode structured) {
+    JsonNode parsed = Json.read(text);
+    JsonNode only = structured.size() == 1 ? structured.elements().next() : structured;
+    return parsed.equals(structured) || parsed.equals(only) || text.equals(only.textValue());
+  }
+
+  private void add(JsonNode block) {
+    String type = block.path("type").asText();
+    JsonNode resource = block.path("resource");
+    String uri = resource.path("uri").asText();
+    switch (type) {
+      case "text" -> texts.add(block.path("text").asText());
+      case "image", "audio" -> attach(type + "-" + (attachments.size() + 1), block, "data");
+      case "resource_link" ->
+          texts.add(
+              "[Link to " + block.path("name").asText() + ": " + block.path("uri").asText() + "]");
+      case "resource" -> {
+        if (resource.hasNonNull("blob")) {
+          attach(uri.replaceFirst("(?s).*/(?=.)", ""), resource, "blob");
+        } else {
+          texts.add("[" + uri + "]\n" + resource.path("text").asText());
+        }
       }
+      default -> texts.add("[A block of the type " + type + " is left out.]");
     }
   }
 
-  private void attach(String name, String mediaType, String base64) {
+  private void attach(String name, JsonNode holder, String field) {
     try {
-      attachments.add(Attachment.of(name, mediaType, Base64.getMimeDecoder().decode(base64)));
+      attachments.add(
+          Attachment.of(
+              name,
+              holder.path("mimeType").asText("application/octet-stream"),
+              Base64.getMimeDecoder().decode(holder.path(field).asText())));
     } catch (IllegalArgumentException e) {
       texts.add("[" + name + " is left out: " + e.getMessage() + "]");
     }

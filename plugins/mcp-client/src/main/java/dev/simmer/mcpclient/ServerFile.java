@@ -1,14 +1,15 @@
 package dev.simmer.mcpclient;
 
+import static dev.simmer.mcpclient.Fields.field;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectReader;
-import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.exc.MismatchedInputException;
-import com.fasterxml.jackson.databind.node.MissingNode;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -16,17 +17,19 @@ import java.net.URI;
 import java.net.http.HttpRequest;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * Reads a file in the form {@code {"mcpServers": {…}}}. Other MCP clients may share the file, so
  * keys that mean nothing here are passed over. No error quotes a value, which could be a secret.
  */
 final class ServerFile {
+  private static final String AUTHORIZATION = "Authorization";
   private static final ObjectReader READER =
       Json.JACKSON
           .reader()
@@ -34,31 +37,38 @@ final class ServerFile {
               JsonReadFeature.ALLOW_JAVA_COMMENTS,
               JsonReadFeature.ALLOW_YAML_COMMENTS,
               JsonReadFeature.ALLOW_TRAILING_COMMA)
-          .with(DeserializationFeature.FAIL_ON_READING_DUP_TREE_KEY)
-          .with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-          .without(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES);
+          .with(DeserializationFeature.FAIL_ON_READING_DUP_TREE_KEY);
 
   private final Variables variables;
+  private final Credentials credentials;
 
-  ServerFile(Variables variables) {
+  ServerFile(Variables variables, Credentials credentials) {
     this.variables = variables;
+    this.credentials = credentials;
   }
 
-  /** Returns the servers that are not disabled, by name, or throws IllegalArgumentException. */
+  /**
+   * Returns the servers that are turned on, by name.
+   *
+   * @throws IllegalArgumentException for a mistake that is not confined to one server's entry
+   */
   List<ServerEntry> read(Path file) {
-    JsonNode servers = field(parse(file), "mcpServers");
+    JsonNode whole = parse(file);
+    JsonNode servers = field(whole, "mcpServers");
     if (!servers.isObject()) {
       throw new IllegalArgumentException(file + " needs the form {\"mcpServers\": {\"NAME\": …}}");
     }
     List<ServerEntry> entries = new ArrayList<>();
     for (Map.Entry<String, JsonNode> server : servers.properties()) {
+      String name = server.getKey();
+      Switches switches = new Switches(whole, name, server.getValue(), variables);
       try {
-        if (!isDisabled(server.getValue())) {
-          entries.add(entry(server.getKey(), server.getValue()));
+        if (switches.isServerOn()) {
+          entries.add(new ServerEntry(name, address(server.getValue()), switches.tools()));
         }
       } catch (IllegalArgumentException e) {
-        throw new IllegalArgumentException(
-            file + ", server " + server.getKey() + ": " + e.getMessage(), e);
+        String mistake = "in " + file + ", " + e.getMessage();
+        entries.add(new ServerEntry(name, new ServerEntry.Unusable(mistake), tool -> false));
       }
     }
     entries.sort(Comparator.comparing(ServerEntry::name));
@@ -81,36 +91,34 @@ final class ServerFile {
     }
   }
 
-  private boolean isDisabled(JsonNode server) {
-    return switch (text(server, "disabled").strip().toLowerCase(Locale.ROOT)) {
-      case "true", "yes", "on", "1" -> true;
-      case "false", "no", "off", "0", "" -> false;
-      default -> throw new IllegalArgumentException("disabled must be true or false");
-    };
-  }
-
-  private ServerEntry entry(String name, JsonNode server) {
+  private ServerEntry.Address address(JsonNode server) {
     String command = text(server, "command");
-    String url = text(server, "url").strip();
+    String url =
+        Stream.of("httpUrl", "serverUrl", "url")
+            .map(key -> text(server, key).strip())
+            .filter(text -> !text.isEmpty())
+            .findFirst()
+            .orElse("");
     if (command.isBlank() == url.isEmpty()) {
       throw new IllegalArgumentException("it needs either a command or a url");
     }
-    return url.isEmpty() ? stdio(name, command, server) : http(name, url, server);
+    return url.isEmpty() ? stdio(command, server) : http(url, server);
   }
 
-  private ServerEntry stdio(String name, String program, JsonNode server) {
+  private ServerEntry.Stdio stdio(String program, JsonNode server) {
     JsonNode arguments = field(server, "args");
     if (!arguments.isArray() && !arguments.isMissingNode()) {
       throw new IllegalArgumentException("args must be a list");
     }
     List<String> command = new ArrayList<>(List.of(variables.expandHome(program)));
     arguments.forEach(argument -> command.add(expanded(argument, "each of args")));
+    credentials.noteArguments(command);
     Path directory = Path.of(variables.expandHome(text(server, "cwd"))).toAbsolutePath();
     return new ServerEntry.Stdio(
-        name, command, directory, variables.serverEnvironment(pairs(server, "env")));
+        command, directory, variables.serverEnvironment(pairs(server, "env")));
   }
 
-  private ServerEntry http(String name, String url, JsonNode server) {
+  private ServerEntry.Http http(String url, JsonNode server) {
     if (text(server, "type").equalsIgnoreCase("sse")) {
       throw new IllegalArgumentException(
           "the deprecated type sse is not supported; use the server's Streamable HTTP endpoint");
@@ -129,7 +137,15 @@ final class ServerFile {
         throw new IllegalArgumentException("the header " + header.getKey() + " cannot be sent");
       }
     }
-    return new ServerEntry.Http(name, URI.create(url), headers);
+    URI address = URI.create(url);
+    String user = address.getUserInfo();
+    if (user != null && headers.keySet().stream().noneMatch(AUTHORIZATION::equalsIgnoreCase)) {
+      byte[] login = (user.contains(":") ? user : user + ":").getBytes(UTF_8);
+      String basic = "Basic " + Base64.getEncoder().encodeToString(login);
+      credentials.noteNamed(AUTHORIZATION, basic);
+      headers.put(AUTHORIZATION, basic);
+    }
+    return new ServerEntry.Http(address, headers);
   }
 
   private Map<String, String> pairs(JsonNode server, String key) {
@@ -141,7 +157,7 @@ final class ServerFile {
     for (Map.Entry<String, JsonNode> pair : object.properties()) {
       pairs.put(pair.getKey(), expanded(pair.getValue(), key + "." + pair.getKey()));
     }
-    pairs.forEach(variables::noteIfSecret);
+    pairs.forEach(credentials::noteNamed);
     return pairs;
   }
 
@@ -154,20 +170,8 @@ final class ServerFile {
     if (value.isContainerNode() || value.isNull() || value.asText().contains("\0")) {
       throw new IllegalArgumentException(what + " must be a text");
     }
-    return variables.expand(value.asText());
-  }
-
-  /** Finds a field in any letter case, and with or without _ and -. A null counts as absent. */
-  private static JsonNode field(JsonNode object, String key) {
-    List<JsonNode> found =
-        object.properties().stream()
-            .filter(field -> field.getKey().replaceAll("[-_ ]", "").equalsIgnoreCase(key))
-            .map(Map.Entry::getValue)
-            .filter(value -> !value.isNull())
-            .toList();
-    if (found.size() > 1) {
-      throw new IllegalArgumentException(key + " is given twice");
-    }
-    return found.isEmpty() ? MissingNode.getInstance() : found.get(0);
+    String text = variables.expand(value.asText());
+    credentials.noteWithin(text);
+    return text;
   }
 }

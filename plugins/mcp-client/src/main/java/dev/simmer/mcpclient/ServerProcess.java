@@ -3,94 +3,67 @@ package dev.simmer.mcpclient;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import io.modelcontextprotocol.json.TypeRef;
-import io.modelcontextprotocol.spec.McpClientTransport;
-import io.modelcontextprotocol.spec.McpSchema;
-import io.modelcontextprotocol.spec.McpSchema.JSONRPCMessage;
-import java.io.ByteArrayOutputStream;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.io.Reader;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.stream.Stream;
-import reactor.core.publisher.Mono;
-import reactor.core.scheduler.Schedulers;
 
-/**
- * A server that runs as a child process, with one message on each line. The SDK's own transport for
- * this does not report that the process has died, and stops reading at a line that is not JSON.
- */
-final class ServerProcess implements McpClientTransport {
-  /** The same as the SDK's limit over HTTP. */
-  private static final int LARGEST_MESSAGE = 16 << 20;
-
+/** A server that runs as a child process, with one message on each line. */
+final class ServerProcess implements Transport {
   private static final int KEPT_CHARACTERS = 2000;
   private static final long GRACE_MILLIS = 1000;
 
   private final String name;
   private final Process process;
   private final BlockingQueue<String> unsent = new LinkedBlockingQueue<>();
-  private final CompletableFuture<IOException> ending = new CompletableFuture<>();
+  private final PendingRequests requests = new PendingRequests();
 
   /** The end of what the server printed besides messages, which may say why it died. */
+  @GuardedBy("this")
   private final StringBuilder lastWords = new StringBuilder();
 
   private final Thread writer;
 
-  ServerProcess(ServerEntry.Stdio entry) throws IOException {
-    ProcessBuilder builder = new ProcessBuilder(entry.command());
+  /** {@code news} is given the server's own requests and notifications. */
+  ServerProcess(String name, ServerEntry.Stdio program, Consumer<JsonNode> news)
+      throws IOException {
+    ProcessBuilder builder = new ProcessBuilder(program.command());
     builder.environment().clear();
-    builder.environment().putAll(entry.environment());
-    name = entry.name();
-    process = builder.directory(entry.directory().toFile()).start();
-    writer = start("stdin", this::writeMessages);
-  }
-
-  @Override
-  public Mono<Void> connect(Function<Mono<JSONRPCMessage>, Mono<JSONRPCMessage>> handler) {
-    Thread errors = start("stderr", this::readErrors);
-    Thread output = start("stdout", () -> readMessages(handler));
-    start("exit", () -> reportExit(List.of(output, errors)));
-    return Mono.empty();
-  }
-
-  @Override
-  public void setExceptionHandler(Consumer<Throwable> handler) {
-    var unused = ending.thenAccept(handler);
+    builder.environment().putAll(program.environment());
+    this.name = name;
+    process = builder.directory(program.directory().toFile()).start();
+    writer = Threads.start(name, "stdin", this::writeMessages);
+    Thread errors = Threads.start(name, "stderr", this::readErrors);
+    Thread output = Threads.start(name, "stdout", () -> readMessages(news));
+    Threads.start(name, "exit", () -> reportExit(List.of(output, errors)));
   }
 
   /** Queues the message, so that no caller is stuck on a server that has stopped reading. */
   @Override
-  public Mono<Void> sendMessage(JSONRPCMessage message) {
-    return Mono.defer(
-        () -> {
-          if (ending.isDone()) {
-            return Mono.error(ending.join());
-          }
-          unsent.add(Json.write(message));
-          return Mono.empty();
-        });
+  public CompletableFuture<JsonNode> send(JsonNode message, Map<String, String> headers) {
+    CompletableFuture<JsonNode> response = requests.add(message);
+    unsent.add(Json.write(message));
+    return response;
   }
 
   @Override
-  public <T> T unmarshalFrom(Object data, TypeRef<T> type) {
-    return Json.MCP.convertValue(data, type);
-  }
-
-  @Override
-  public Mono<Void> closeGracefully() {
-    return Mono.<Void>fromRunnable(this::end).subscribeOn(Schedulers.boundedElastic());
+  public boolean isOpen() {
+    return !requests.hasFailed();
   }
 
   /** Closes the server's input, as the protocol asks, and then sends its tree TERM and KILL. */
-  private void end() {
+  @Override
+  public void close() {
     List<ProcessHandle> tree =
         process.isAlive()
             ? Stream.concat(Stream.of(process.toHandle()), process.descendants()).toList()
@@ -113,39 +86,30 @@ final class ServerProcess implements McpClientTransport {
         input.flush();
       }
     } catch (IOException closedByTheServer) {
-      closeGracefully().subscribe();
+      Threads.start(name, "close", this::close);
     } catch (InterruptedException closedByUs) {
       // Leaving the block has closed the server's input.
     }
   }
 
-  private void readMessages(Function<Mono<JSONRPCMessage>, Mono<JSONRPCMessage>> handler) {
+  private void readMessages(Consumer<JsonNode> news) {
     try (InputStream output = process.getInputStream()) {
-      ByteArrayOutputStream line = new ByteArrayOutputStream();
-      for (int next = output.read(); next >= 0; next = output.read()) {
-        if (next == '\n') {
-          parse(line.toString(UTF_8)).transform(handler).subscribe();
-          line = new ByteArrayOutputStream();
-        } else if (line.size() < LARGEST_MESSAGE) {
-          line.write(next);
+      Lines lines = new Lines(output);
+      for (String line = lines.next(); line != null; line = lines.next()) {
+        JsonNode message = Json.read(line);
+        if (Transport.isResponse(message)) {
+          requests.answer(message);
+        } else if (message.has("jsonrpc")) {
+          news.accept(message);
         } else {
-          throw new IOException("it sent a message of more than 16 MiB");
+          keep(line + "\n");
         }
       }
     } catch (IOException e) {
-      ending.complete(e);
+      requests.failAll(e);
     }
     // A server that can no longer answer is of no use, even if it runs on.
-    closeGracefully().subscribe();
-  }
-
-  private Mono<JSONRPCMessage> parse(String line) {
-    try {
-      return Mono.just(McpSchema.deserializeJsonRpcMessage(Json.MCP, line));
-    } catch (IOException | RuntimeException notAMessage) {
-      keep(line + "\n");
-      return Mono.empty();
-    }
+    close();
   }
 
   private void readErrors() {
@@ -155,7 +119,7 @@ final class ServerProcess implements McpClientTransport {
         keep(new String(buffer, 0, count));
       }
     } catch (IOException e) {
-      ending.complete(e);
+      requests.failAll(e);
     }
   }
 
@@ -169,8 +133,8 @@ final class ServerProcess implements McpClientTransport {
     }
   }
 
-  /** Returns a remark that quotes what the server last printed, or nothing if it was silent. */
-  synchronized String lastWords() {
+  @Override
+  public synchronized String lastWords() {
     String text = lastWords.toString().strip();
     return text.isEmpty() ? "" : "\nIt last printed:\n" + text;
   }
@@ -182,16 +146,9 @@ final class ServerProcess implements McpClientTransport {
         // Wait only so long, because a child of the server may hold the pipe open for ever.
         reader.join(GRACE_MILLIS);
       }
-      ending.complete(new IOException("it exited with code " + code));
+      requests.failAll(new IOException("it exited with code " + code));
     } catch (InterruptedException e) {
-      ending.complete(new IOException(e));
+      requests.failAll(new IOException(e));
     }
-  }
-
-  private Thread start(String task, Runnable work) {
-    Thread thread = new Thread(work, "mcp-" + name + "-" + task);
-    thread.setDaemon(true);
-    thread.start();
-    return thread;
   }
 }

@@ -1,32 +1,26 @@
 package dev.simmer.mcpclient;
 
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Fills the host's variables into a list of servers, and collects the secrets that it meets. */
+/** Fills the host's variables into a list of servers. */
 final class Variables {
   private static final Pattern REFERENCE = Pattern.compile("\\$\\{(?:env:)?(\\w+)(?::-([^}]*))?}");
-  private static final Pattern SECRET_NAME =
-      Pattern.compile("(?i)(token|key|secret|password|authorization|cookie)$");
-
-  /** Masking a short value, such as "true", would spoil every output that holds the word. */
-  private static final int SHORTEST_SECRET = 8;
 
   /** Like other MCP clients, we keep the rest of the host's environment from a server. */
   private static final List<String> INHERITED =
       List.of("HOME", "LANG", "LOGNAME", "PATH", "SHELL", "TERM", "TMPDIR", "USER");
 
   private final Map<String, String> environment;
-  private final Set<String> secrets = new HashSet<>();
+  private final Credentials credentials;
 
-  Variables(Map<String, String> environment) {
+  Variables(Map<String, String> environment, Credentials credentials) {
     this.environment = environment;
+    this.credentials = credentials;
   }
 
   /** Replaces each {@code ${NAME}}, or throws IllegalArgumentException if one is not set. */
@@ -44,7 +38,7 @@ final class Variables {
     if (value == null) {
       throw new IllegalArgumentException("the variable " + name + " is not set");
     }
-    noteIfSecret(name, value);
+    credentials.noteNamed(name, value);
     return value;
   }
 
@@ -52,18 +46,6 @@ final class Variables {
     return path.startsWith("~/")
         ? environment.getOrDefault("HOME", System.getProperty("user.home")) + path.substring(1)
         : path;
-  }
-
-  /** Remembers the value of a variable or header if its name says that it is a secret. */
-  void noteIfSecret(String name, String value) {
-    String credential = value.replaceFirst("(?i)^(Bearer|Basic|Token) +", "");
-    if (SECRET_NAME.matcher(name).find() && credential.length() >= SHORTEST_SECRET) {
-      secrets.add(credential);
-    }
-  }
-
-  Set<String> secrets() {
-    return Set.copyOf(secrets);
   }
 
   /** Returns the whole environment of a server whose entry sets the variables {@code own}. */

@@ -245,7 +245,157 @@ class CallTest {
                 + "{'type':'resource','resource':{'uri':'ci://7/note','text':'All green'}}]}");
 
     assertThat(host.await(call).text())
-        .isEqualTo("2 passed\n[Link to log: ci://7/log]\n[ci://7/note]\nAll green");
+        .isEqualTo("2 passed\n[Link to log: ci://7/log]\n[ci://7/note]\nAll green\n{\"passed\":2}");
+  }
+
+  @Test
+  void structuredContentThatTheTextRepeatsIsGivenOnce() throws Exception {
+    ScriptedServer server = servers.add("ci", Link.CLASSIC_HTTP);
+
+    Call call = host.call("ci_work", Map.of());
+    server
+        .nextCall()
+        .answer(
+            "{'structuredContent':{'a':1,'b':2},"
+                + "'content':[{'type':'text','text':'{\\'b\\': 2, \\'a\\': 1}'}]}");
+
+    assertThat(host.await(call).text()).isEqualTo("{\"b\": 2, \"a\": 1}");
+  }
+
+  @Test
+  void nullsArriveWhereTheSchemaAllowsThem() throws Exception {
+    ScriptedServer server = servers.add("ci", Link.CLASSIC_HTTP);
+    server.tools =
+        List.of(
+            "{'name':'work','inputSchema':{'required':['due'],'properties':{"
+                + "'filter':{'type':'object'},'due':{'type':['string','null']},"
+                + "'row':{'type':'array'},'limit':{'type':'integer'}}}}");
+    String allowed = "{\"filter\":{\"owner\":null},\"due\":null,\"row\":[1,null]";
+
+    host.call("ci_work", allowed + ",\"limit\":null}");
+
+    assertThat(server.nextCall().json().at("/params/arguments")).hasToString(allowed + "}");
+  }
+
+  @Test
+  void aBlockOfAnUnknownTypeIsNamed() throws Exception {
+    ScriptedServer server = servers.add("ci", Link.MODERN_HTTP);
+
+    Call call = host.call("ci_work", Map.of());
+    server.nextCall().answer("{'content':[{'type':'text','text':'ok'},{'type':'hologram'}]}");
+
+    assertThat(host.await(call).text())
+        .isEqualTo("ok\n[A block of the type hologram is left out.]");
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"CLASSIC_HTTP", "MODERN_HTTP"})
+  void aPageThatTheUserMustVisitIsShown(Link link) throws Exception {
+    ScriptedServer server = servers.add("ci", link);
+    String page = "{'mode':'url','message':'Sign in','url':'https://ci.invalid/login'}";
+
+    Call call = host.call("ci_work", Map.of());
+    Message request = server.nextCall();
+    if (link.isModern()) {
+      request.answer(
+          "{'resultType':'input_required','inputRequests':"
+              + "{'a':{'method':'elicitation/create','params':%s}}}".formatted(page));
+    } else {
+      request.send(
+          "'id':%s,'error':{'code':-32042,'message':'No','data':{'elicitations':[%s]}}"
+              .formatted(request.json().get("id"), page));
+    }
+
+    assertThat(host.await(call).isError()).isTrue();
+    assertThat(host.await(call).text()).contains("Sign in", "https://ci.invalid/login");
+  }
+
+  @Test
+  void aCallGoesOnWithTheStateThatTheServerReturns() throws Exception {
+    ScriptedServer server = servers.add("ci", Link.MODERN_HTTP);
+
+    Call call = host.call("ci_work", Map.of());
+    server.nextCall().answer("{'resultType':'input_required','requestState':'half'}");
+    Message second = server.nextCall();
+    second.answerText(second.json().at("/params/requestState").asText());
+
+    assertThat(host.await(call).text()).isEqualTo("half");
+  }
+
+  @Test
+  void aToolThatRequiresATaskIsFollowedToItsResultOrCancelled() throws Exception {
+    ScriptedServer server = servers.add("ci", Link.CLASSIC_HTTP);
+    server.tools =
+        List.of("{'name':'work','inputSchema':{},'execution':{'taskSupport':'required'}}");
+
+    Call call = host.call("ci_work", Map.of());
+    Message request = server.nextCall();
+    assertThat(request.json().at("/params/task").isObject()).isTrue();
+    request.answer("{'task':{'taskId':'t1','status':'working','pollInterval':1}}");
+    next(server, "tasks/get", "t1").answer("{'taskId':'t1','status':'completed'}");
+    next(server, "tasks/result", "t1").answerText("done");
+    assertThat(host.await(call).text()).isEqualTo("done");
+
+    Call cancelled = host.call("ci_work", Map.of());
+    server.nextCall().answer("{'task':{'taskId':'t2','status':'working','pollInterval':1}}");
+    next(server, "tasks/get", "t2");
+    cancelled.cancel();
+    next(server, "tasks/cancel", "t2");
+  }
+
+  @Test
+  void theTasksExtensionIsDeclaredToAServerThatRequiresIt() throws Exception {
+    ScriptedServer server = servers.add("ci", Link.MODERN_HTTP);
+    String tasks = "io.modelcontextprotocol/tasks";
+
+    Call call = host.call("ci_work", Map.of());
+    Message refused = server.nextCall();
+    refused.send(
+        "'id':%s,'error':{'code':-32021,'message':'No','data':{'requiredCapabilities':{'extensions':{'%s':{}}}}}"
+            .formatted(refused.json().get("id"), tasks));
+    Message request = server.nextCall();
+    assertThat(request.line()).contains(tasks);
+    request.answer("{'resultType':'task','taskId':'t1','status':'working','pollIntervalMs':1}");
+    next(server, "tasks/get", "t1")
+        .answer("{'status':'completed','result':{'content':[{'type':'text','text':'done'}]}}");
+
+    assertThat(host.await(call).text()).isEqualTo("done");
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void anErrorWithoutAnIdFailsTheLatestCall(Link link) throws Exception {
+    ScriptedServer server = servers.add("ci", link);
+    Call earlier = host.call("ci_work", Map.of());
+    Message earlierRequest = server.nextCall();
+
+    Call call = host.call("ci_work", Map.of());
+    server.nextCall().send("'id':null,'error':{'code':-32700,'message':'Parse error'}");
+
+    assertThat(host.await(call).text()).contains("-32700: Parse error");
+    earlierRequest.answerText("done");
+    assertThat(host.await(earlier).text()).isEqualTo("done");
+  }
+
+  @Test
+  void anErrorWithoutAnIdLeavesNoCallHangingIfItWasAnEarlierOnes() throws Exception {
+    ScriptedServer server = servers.add("ci", Link.CLASSIC_STDIO);
+    Call unreadable = host.call("ci_work", Map.of());
+    Message first = server.nextCall();
+    host.call("ci_work", Map.of());
+    Message second = server.nextCall();
+
+    first.send("'id':null,'error':{'code':-32700,'message':'Parse error'}");
+    second.answerText("fine");
+
+    assertThat(host.await(unreadable).text()).contains("Parse error");
+  }
+
+  private static Message next(ScriptedServer server, String method, String task) throws Exception {
+    Message request = server.nextCall();
+    assertThat(request.json().get("method").asText()).isEqualTo(method);
+    assertThat(request.json().at("/params/taskId").asText()).isEqualTo(task);
+    return request;
   }
 
   private static Optional<Progress> progressOf(Call call) {

@@ -53,6 +53,26 @@ class LifeCycleTest {
   }
 
   @Test
+  void aSchemaIsTheSameBytesHoweverTheServerOrdersIt() throws Exception {
+    ScriptedServer server = servers.add("ci", Link.CLASSIC_HTTP);
+    String tool = "{'name':'work','inputSchema':{'properties':{%s,%s},'required':[%s]}}";
+    server.tools = List.of(tool.formatted("'a':{}", "'b':{'enum':['x','y']}", "'a','b'"));
+    String first = host.session().tools().get(0).inputSchema();
+
+    server.tools = List.of(tool.formatted("'b':{'enum':['y','x']}", "'a':{}", "'b','a'"));
+    host.host().reload();
+
+    assertThat(host.session().tools().get(0).inputSchema()).isEqualTo(first).contains("enum");
+  }
+
+  @Test
+  void aCursorThatNeverMovesListsEachToolOnce() throws Exception {
+    servers.add("ci", Link.CLASSIC_HTTP).stuckCursor = "0";
+
+    assertThat(servers.toolNames()).containsExactly("ci_work");
+  }
+
+  @Test
   void keepsDescriptionsAndHintsAndLeavesOutOnlyAToolWithABrokenSchema() throws Exception {
     servers.add("ci", Link.CLASSIC_STDIO).tools =
         List.of(

@@ -79,6 +79,16 @@ final class ScriptedServer implements AutoCloseable {
   /** Each is listed on a page of its own. */
   volatile List<String> tools = List.of("{'name':'work','inputSchema':{'type':'object'}}");
 
+  /** If set, every page of tools names this as the next one. */
+  volatile String stuckCursor;
+
+  /** Sees each HTTP request first, and returns whether it has answered it. */
+  volatile Front front = (exchange, request) -> false;
+
+  interface Front {
+    boolean answers(HttpExchange exchange, JsonNode request) throws IOException;
+  }
+
   private final Link link;
   private final BlockingQueue<Message> calls = new LinkedBlockingQueue<>();
   private final List<AutoCloseable> open = new CopyOnWriteArrayList<>();
@@ -94,14 +104,15 @@ final class ScriptedServer implements AutoCloseable {
   Map<String, Object> entry() {
     String host = LOOPBACK.getHostAddress();
     return link.isHttp()
-        ? Map.of(
-            "url",
-            "http://" + host + ":" + port + "/v1/mcp?team=a",
-            "headers",
-            Map.of("Authorization", "Bearer ${TEST_PASS:-none}"))
+        ? Map.of("url", url(), "headers", Map.of("Authorization", "Bearer ${TEST_PASS:-none}"))
         : Map.of("command", "bash", "args", List.of("-c", RELAY, host, port));
   }
 
+  String url() {
+    return "http://" + LOOPBACK.getHostAddress() + ":" + port + "/v1/mcp?team=a";
+  }
+
+  /** Returns the next request to call a tool, or about a task. */
   Message nextCall() throws InterruptedException {
     Message call = calls.poll(1, MINUTES);
     assertThat(call).as("a call").isNotNull();
@@ -150,6 +161,10 @@ final class ScriptedServer implements AutoCloseable {
     headers.add(exchange.getRequestHeaders());
     String line = new String(exchange.getRequestBody().readAllBytes(), UTF_8);
     JsonNode json = JSON.readTree(line);
+    if (front.answers(exchange, json)) {
+      exchange.close();
+      return;
+    }
     boolean greeting = json.path("method").asText().equals("initialize");
     if (greeting && !link.isModern()) {
       session = "session-" + greetings.get();
@@ -208,7 +223,7 @@ final class ScriptedServer implements AutoCloseable {
       case "server/discover" ->
           greet(message, "'supportedVersions':['2026-07-28'],'ttlMs':0,'cacheScope':'private'");
       case "tools/list" -> list(message, params.path("cursor").asInt());
-      case "tools/call" -> calls.add(message);
+      case "tools/call", "tasks/get", "tasks/result", "tasks/cancel" -> calls.add(message);
       default -> message.refuse(-32601, "Method not found");
     }
   }
@@ -219,12 +234,13 @@ final class ScriptedServer implements AutoCloseable {
   }
 
   private void list(Message message, int page) {
+    String next = stuckCursor == null && page + 1 < tools.size() ? "" + (page + 1) : stuckCursor;
     message.answer(
         "{'tools':["
             + tools.get(page)
             + "]"
             + (link.isModern() ? ",'ttlMs':0,'cacheScope':'private'" : "")
-            + (page + 1 < tools.size() ? ",'nextCursor':'" + (page + 1) + "'}" : "}"));
+            + (next == null ? "}" : ",'nextCursor':'" + next + "'}"));
   }
 
   private static boolean print(PrintStream out, String text) {

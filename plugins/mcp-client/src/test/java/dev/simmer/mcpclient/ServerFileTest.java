@@ -23,8 +23,10 @@ class ServerFileTest {
   private static final String CLEAN =
       "{'mcpServers': {\n'db': {'command': 'größe', 'args': ['--port', '5.10']}\n}}";
 
+  private final Credentials credentials = new Credentials();
   private final Variables variables =
-      new Variables(Map.of("HOME", "/home/a", "DB_TOKEN", "s3cr3t$1\\value", "EMPTY", ""));
+      new Variables(
+          Map.of("HOME", "/home/a", "DB_TOKEN", "s3cr3t$1\\value", "EMPTY", ""), credentials);
 
   @TempDir Path directory;
 
@@ -46,9 +48,9 @@ class ServerFileTest {
   @MethodSource("sameFile")
   void readsAFileAsPeopleSaveIt(byte[] bytes) throws IOException {
     assertThat(read(bytes))
+        .extracting(ServerEntry::address)
         .containsExactly(
             new ServerEntry.Stdio(
-                "db",
                 List.of("größe", "--port", "5.10"),
                 Path.of("").toAbsolutePath(),
                 Map.of("HOME", "/home/a")));
@@ -61,11 +63,11 @@ class ServerFileTest {
             + " '${EMPTY:-x}${UNSET:-}', '$HOME'], 'env': {'API_KEY': 'typed-in-here',"
             + " 'USE_TOKEN': true, 'REGION': 'eu-central-1'}}}}";
 
-    ServerEntry.Stdio entry = (ServerEntry.Stdio) read(json(file).getBytes(UTF_8)).get(0);
+    ServerEntry.Stdio entry = (ServerEntry.Stdio) read(json(file).getBytes(UTF_8)).get(0).address();
 
     assertThat(entry.command())
         .containsExactly("/home/a/db", "s3cr3t$1\\value", "/home/a", "x", "$HOME");
-    assertThat(variables.secrets()).containsOnly("s3cr3t$1\\value", "typed-in-here");
+    assertThat(credentials.toMaskEverywhere()).containsOnly("s3cr3t$1\\value", "typed-in-here");
   }
 
   @ParameterizedTest
@@ -74,21 +76,37 @@ class ServerFileTest {
       quoteCharacter = '`',
       textBlock =
           """
-          'a': {}                                                  | server a: it needs either
+          'a': {}                                                  | it needs either
           'a': {'command': 'x', 'url': 'http://h'}                 | either a command or a url
           'a': {'command': 'x', 'args': 'hunter2 -v'}              | args must be a list
           'a': {'command': ['x']}                                  | command must be a text
           'a': {'command': 'x', 'Command': 'y'}                    | command is given twice
-          'a': {'command': 'x'}, 'a': {'command': 'y'}             | a key is given twice
           'a': {'command': 'x', 'env': ['A=hunter2']}              | env must be an object
-          'a': {'command': 'x', 'env': {'A': hunter2}}             | line 1: not valid JSON
           'a': {'command': '${UNSET}'}                             | UNSET is not set
           'a': {'command': 'x', 'disabled': 'maybe'}               | true or false
           'a': {'url': 'example.org/?key=hunter2'}                 | http:// or https://
           'a': {'url': 'http://h', 'type': 'sse'}                  | sse is not supported
           'a': {'url': 'http://h', 'headers': {'K': 'hunter2\\n'}} | the header K
           """)
-  void namesAMistakeWithoutQuotingAValue(String servers, String message) {
+  void namesAMistakeInAnEntryWithoutQuotingAValue(String servers, String message)
+      throws IOException {
+    ServerEntry entry = read(json("{'mcpServers': {" + servers + "}}").getBytes(UTF_8)).get(0);
+
+    assertThat(((ServerEntry.Unusable) entry.address()).mistake())
+        .contains("mcp.json", message)
+        .doesNotContain("hunter2");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          'a': {'command': 'x'}, 'a': {'command': 'y'} | a key is given twice
+          'a': {'command': 'x', 'env': {'A': hunter2}} | line 1: not valid JSON
+          """)
+  void namesAMistakeInTheFileWithoutQuotingAValue(String servers, String message) {
     assertThatThrownBy(() -> read(json("{'mcpServers': {" + servers + "}}").getBytes(UTF_8)))
         .hasMessageContainingAll("mcp.json", message)
         .hasMessageNotContaining("hunter2");
@@ -111,7 +129,8 @@ class ServerFileTest {
   }
 
   private List<ServerEntry> read(byte[] bytes) throws IOException {
-    return new ServerFile(variables).read(Files.write(directory.resolve("mcp.json"), bytes));
+    return new ServerFile(variables, credentials)
+        .read(Files.write(directory.resolve("mcp.json"), bytes));
   }
 
   private static String json(String text) {

@@ -19,16 +19,24 @@ final class Servers implements AfterEachCallback {
   private final List<ScriptedServer> scripted = new ArrayList<>();
 
   ScriptedServer add(String name, Link link) throws IOException {
+    ScriptedServer server = unlisted(link);
+    add(name, server.entry());
+    return server;
+  }
+
+  ScriptedServer unlisted(Link link) throws IOException {
     ScriptedServer server = new ScriptedServer(link);
     scripted.add(server);
-    add(name, server.entry());
     return server;
   }
 
   void add(String name, Map<String, ?> entry) throws IOException {
     entries.put(name, entry);
-    Path file = host.directory().resolve("mcp.json");
-    Files.writeString(file, Json.write(Map.of("mcpServers", entries)));
+    write(Json.write(Map.of("mcpServers", entries)));
+  }
+
+  void write(String json) throws IOException {
+    Path file = Files.writeString(host.directory().resolve("mcp.json"), json);
     host.setting("mcpClient.config", file.toString());
   }
 
