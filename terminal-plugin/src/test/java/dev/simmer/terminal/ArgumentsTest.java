@@ -5,13 +5,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.simmer.host.ToolDefinition;
 import dev.simmer.sdk.JobStatus;
+import dev.simmer.sdk.ToolCall;
+import dev.simmer.sdk.ToolHook;
 import dev.simmer.sdk.ToolResult;
 import dev.simmer.sdk.ToolSpec;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -153,5 +157,43 @@ class ArgumentsTest extends TerminalFixture {
     assertThat(run("bash_output", "bash_id", "nap_1").details()).containsEntry("status", "running");
     assertThat(type("nap_1", "hello").text()).contains("takes no input");
     assertThat(run("kill_bash", "bash_id", "nap_1").details()).containsEntry("status", "killed");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "bash_output | \"id\":\"bash_1\",\"pattern\":\"x\"",
+        "bash_input  | \"job_id\":\"bash_1\",\"input\":\"x\"",
+        "bash_resize | \"id\":\"bash_1\",\"cols\":80",
+        "kill_bash   | \"ids\":[\"bash_1\"]",
+        "process     | \"action\":\"status\",\"bash_id\":\"bash_1\""
+      })
+  void theNameThatAnotherToolHasForAJobIsUnderstood(String tool, String arguments) {
+    background("cat");
+
+    ToolResult result = host.run(tool, "{" + arguments + "}");
+
+    assertThat(result.isError()).as(result.text()).isFalse();
+    assertThat(result.details()).containsValue("bash_1");
+  }
+
+  @Test
+  void aTimeoutThatLooksLikeMillisecondsIsSaidToBeSecondsUnlessAHookAddedIt() {
+    ToolHook addsTenHours =
+        new ToolHook() {
+          @Override
+          public Map<String, Object> rewrite(ToolCall call) {
+            Map<String, Object> arguments = new HashMap<>(call.arguments());
+            arguments.putIfAbsent("timeout", 36_000);
+            return arguments;
+          }
+        };
+    host.plugin(registry -> registry.addHook(addsTenHours));
+
+    assertThat(run("bash", "command", "echo ok", "timeout", 120_000).text())
+        .contains("ok\n", "timeout is in seconds", "33 hours");
+    assertThat(run("bash", "command", "echo ok", "timeout", 3600).text()).isEqualTo("ok\n");
+    assertThat(bash("echo ok").text()).isEqualTo("ok\n");
   }
 }

@@ -191,4 +191,15 @@ class ProcessToolTest extends TerminalFixture {
     assertThat(host.await(call).isError()).isTrue();
     assertThat(host.await(call).details()).containsEntry("status", "timed_out");
   }
+
+  @Test
+  void dataForAJobThatHasClosedItsStdinIsRefused() {
+    run("process", "action", "start", "command", "exec <&-; echo closed; sleep 300");
+    awaitOutput("process_1", "closed");
+
+    ToolResult result = run("process", "action", "write", "id", "process_1", "data", "yes\n");
+
+    assertThat(result.isError()).isTrue();
+    assertThat(result.text()).contains("closed its stdin");
+  }
 }

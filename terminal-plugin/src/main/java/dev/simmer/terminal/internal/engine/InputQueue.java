@@ -22,6 +22,8 @@ public final class InputQueue {
   /** A terminal drops the rest of a line after 4,096 bytes on Linux, and 1,024 on macOS. */
   private static final int LINE_PIECE = 1000;
 
+  private static final int DELIVERY_MILLIS = 250;
+
   private static final byte[] CTRL_D = {4};
 
   private final Shell shell;
@@ -38,6 +40,9 @@ public final class InputQueue {
 
   @GuardedBy("this")
   private boolean ended;
+
+  @GuardedBy("this")
+  private int lostBytes;
 
   /** Bytes since the terminal last passed a line on. Touched only while writing. */
   private int lineLength;
@@ -69,6 +74,23 @@ public final class InputQueue {
     }
     queue.add(bytes);
     pendingBytes += bytes.length;
+  }
+
+  /**
+   * Waits a moment for the queue to empty, which it does at once unless the pipe is full.
+   *
+   * @throws IOException with the reason for a model, if the command can take no more input
+   */
+  synchronized void awaitDelivery() throws IOException, InterruptedException {
+    long deadline = Threads.nowMillis() + DELIVERY_MILLIS;
+    for (long left = DELIVERY_MILLIS; pendingBytes > 0 && left > 0; ) {
+      wait(left);
+      left = deadline - Threads.nowMillis();
+    }
+    if (lostBytes > 0) {
+      throw new IOException(
+          "the job has closed its stdin, so " + lostBytes + " bytes did not reach it.");
+    }
   }
 
   /** Takes no more input. A command on pipes sees the end once it has read what is queued. */
@@ -140,12 +162,15 @@ public final class InputQueue {
 
   private synchronized void delivered(int count) {
     pendingBytes -= count;
+    notifyAll();
   }
 
   private synchronized void abandon() {
     ended = true;
     queue.clear();
+    lostBytes += pendingBytes;
     pendingBytes = 0;
+    notifyAll();
   }
 
   private void closePipe() {

@@ -20,6 +20,9 @@ final class PromptDetector {
   /** How soon to look again when a program that was waiting prints. */
   private static final int RECHECK_MILLIS = 1000;
 
+  /** An idle program stirs to collect garbage or poll files, and its wait is not over for that. */
+  private static final int SILENT_WORK_MILLIS = 3000;
+
   private final BooleanSupplier isBlocked;
   private final Consumer<Boolean> report;
 
@@ -41,6 +44,12 @@ final class PromptDetector {
   @GuardedBy("this")
   private boolean doubting;
 
+  @GuardedBy("this")
+  private long doubtedSince;
+
+  @GuardedBy("this")
+  private boolean printedWhileWaiting;
+
   PromptDetector(BooleanSupplier isBlocked, Consumer<Boolean> report, long now) {
     this.isBlocked = isBlocked;
     this.report = report;
@@ -53,11 +62,12 @@ final class PromptDetector {
     if (outputBytes != bytesSeen && !waiting) {
       restart(now);
     } else if (outputBytes != bytesSeen) {
+      printedWhileWaiting = true;
       nextLook = Math.min(nextLook, now + RECHECK_MILLIS);
     }
     bytesSeen = outputBytes;
     if (now >= nextLook) {
-      look();
+      look(now);
       nextLook = now + (doubting ? step : interval);
     }
     return (int) (nextLook - now);
@@ -77,9 +87,12 @@ final class PromptDetector {
   }
 
   @GuardedBy("this")
-  private void look() {
+  private void look(long now) {
     boolean changed = isBlocked.getAsBoolean() != waiting;
-    if (changed && doubting) {
+    doubtedSince = doubting ? doubtedSince : now;
+    boolean evident = !waiting || printedWhileWaiting || now - doubtedSince >= SILENT_WORK_MILLIS;
+    printedWhileWaiting &= changed && waiting;
+    if (changed && doubting && evident) {
       doubting = false;
       step = STEP_MILLIS;
       interval = STEP_MILLIS;

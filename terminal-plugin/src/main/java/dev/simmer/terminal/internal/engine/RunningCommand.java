@@ -317,8 +317,20 @@ public final class RunningCommand implements JobControl, LeftoverReader.Leftover
     }
     if (terminal != null) {
       terminal.inputSent();
+    } else {
+      awaitDelivery();
     }
     return bytes.length;
+  }
+
+  private void awaitDelivery() {
+    try {
+      input.awaitDelivery();
+    } catch (IOException e) {
+      throw new ToolException("The input failed: " + e.getMessage(), e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
   }
 
   @Override

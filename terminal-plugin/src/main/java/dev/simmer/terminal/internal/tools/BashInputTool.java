@@ -33,7 +33,10 @@ public final class BashInputTool implements Tool<BashInputTool.Arguments> {
   private static final int QUIET_MILLIS = 400;
 
   public record Arguments(
-      @Param(name = "bash_id") String id,
+      @Param(
+              name = "bash_id",
+              aliases = {"id", "ids", "job_id", "shell_id"})
+          String id,
       @Param("Text to type") @Nullable String input,
       @Param("Pressed after input, such as ctrl+c, ctrl+d, enter, escape, tab, up")
           @Nullable List<String> keys,

@@ -23,8 +23,12 @@ public final class BashOutputTool implements Tool<BashOutputTool.Arguments> {
   }
 
   public record Arguments(
-      @Param(name = "bash_id") String id,
-      @Param("Regex: show only matching lines") @Nullable String filter,
+      @Param(
+              name = "bash_id",
+              aliases = {"id", "ids", "job_id", "shell_id"})
+          String id,
+      @Param(value = "Regex: show only matching lines", aliases = "pattern")
+          @Nullable String filter,
       @Param(
               "screen shows a full-screen program as it looks now; raw spells out control characters")
           @Nullable View view,

@@ -16,7 +16,12 @@ import org.jspecify.annotations.Nullable;
 /** {@code bash_resize}: changes the size of a job's terminal. */
 public final class BashResizeTool implements Tool<BashResizeTool.Arguments> {
   public record Arguments(
-      @Param(name = "bash_id") String id, @Nullable Integer cols, @Nullable Integer rows) {}
+      @Param(
+              name = "bash_id",
+              aliases = {"id", "ids", "job_id", "shell_id"})
+          String id,
+      @Nullable Integer cols,
+      @Nullable Integer rows) {}
 
   public static ToolSpec<Arguments> spec() {
     return ToolSpec.builder("bash_resize", "Resizes a running job's terminal.", Arguments.class)

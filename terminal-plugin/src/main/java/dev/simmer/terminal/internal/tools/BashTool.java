@@ -1,5 +1,7 @@
 package dev.simmer.terminal.internal.tools;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.simmer.sdk.ExtensionContext;
 import dev.simmer.sdk.Job;
 import dev.simmer.sdk.Param;
@@ -21,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 public final class BashTool implements Tool<BashTool.Arguments> {
   /** Longer than anything runs, and short enough to count in nanoseconds. */
   private static final double MAX_SECONDS = 1e9;
+
+  private static final long HOUR = Duration.ofHours(1).toSeconds();
 
   private final CommandRunner runner;
 
@@ -90,6 +94,7 @@ public final class BashTool implements Tool<BashTool.Arguments> {
     if (arguments.description() != null && !arguments.description().isBlank()) {
       job.describe(arguments.description());
     }
+    noteUnit(job);
     TerminalSize size = arguments.size();
     if (arguments.cols() != null || arguments.rows() != null) {
       ScreenView.setSize(context.job(job.id()), size);
@@ -114,6 +119,18 @@ public final class BashTool implements Tool<BashTool.Arguments> {
             job.handOff();
           }
         });
+  }
+
+  /** Other shell tools count a timeout in milliseconds, and a model may be used to one of them. */
+  private static void noteUnit(Job job) throws IOException {
+    if (job.call().originalArguments().get("timeout") instanceof Number given) {
+      long seconds = given.longValue();
+      if (seconds >= 1000 && seconds < MAX_SECONDS && (seconds % 500 == 0 || seconds > 24 * HOUR)) {
+        String length = seconds < 2 * HOUR ? seconds / 60 + " minutes" : seconds / HOUR + " hours";
+        String note = "[timeout is in seconds, so " + seconds + " means " + length + ".]\n";
+        job.stderr().write(note.getBytes(UTF_8));
+      }
+    }
   }
 
   /** Adopts a command that has outlived its host. */

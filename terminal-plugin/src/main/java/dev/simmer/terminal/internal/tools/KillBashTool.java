@@ -18,7 +18,10 @@ import org.jspecify.annotations.Nullable;
 /** {@code kill_bash}: stops one job, or all of the session's. */
 public final class KillBashTool implements Tool<KillBashTool.Arguments> {
   public record Arguments(
-      @Param(name = "bash_id") @Nullable String id,
+      @Param(
+              name = "bash_id",
+              aliases = {"id", "ids", "job_id", "shell_id"})
+          @Nullable String id,
       @Param("Kill every job of this session") @Nullable Boolean all) {}
 
   public static ToolSpec<Arguments> spec() {

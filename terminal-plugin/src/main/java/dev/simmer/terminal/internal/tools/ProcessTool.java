@@ -49,7 +49,10 @@ public final class ProcessTool implements Tool<ProcessTool.Arguments> {
   public record Arguments(
       Action action,
       @Param("For run and start") @Nullable String command,
-      @Param("The job, for status, poll, log, write and kill") @Nullable String id,
+      @Param(
+              value = "The job, for status, poll, log, write and kill",
+              aliases = {"bash_id", "ids", "job_id", "process_id"})
+          @Nullable String id,
       @Nullable String cwd,
       @Param("Text for stdin, sent as is") @Nullable String data,
       @Param("How long run blocks; default 120000") @Nullable Long waitMs,
@@ -205,7 +208,8 @@ public final class ProcessTool implements Tool<ProcessTool.Arguments> {
     byte[] data = arguments.data().getBytes(UTF_8);
     int taken = JobActions.control(job, call).write(data);
     String amount = taken == data.length ? "" + taken : "only " + taken + " of " + data.length;
-    return ToolResult.of("Sent " + amount + " bytes to " + job.id() + ".")
+    return ToolResult.of(
+            "Sent " + amount + " bytes to " + job.id() + "." + JobActions.unreadInput(job))
         .withDetails(ResultDetails.ofProcessJob(job));
   }
 

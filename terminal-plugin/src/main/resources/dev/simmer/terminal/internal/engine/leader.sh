@@ -42,5 +42,12 @@ exec 6>&2 2>/dev/null
 # The command gets a process group of its own.
 set -m
 cd /
-BASH_ENV=$1 "$0" "$2" 2>&6 3>&- 6>&-
+if [[ -t 0 ]]; then
+  BASH_ENV=$1 "$0" "$2" 2>&6 3>&- 6>&-
+else
+  # This shell lets go of the pipe, so that a write fails once the command has closed its stdin.
+  BASH_ENV=$1 "$0" "$2" <&0 2>&6 3>&- 6>&- &
+  exec </dev/null
+  wait $!
+fi
 finish

@@ -72,4 +72,20 @@ class PromptDetectorTest {
     pass(3000, 1);
     assertThat(reports).containsExactly(true, false, true, false);
   }
+
+  @Test
+  void anIdleProgramThatStirsWithoutPrintingIsAnnouncedOnce() {
+    blocked = true;
+    pass(500, 0);
+
+    blocked = false;
+    pass(1500, 0);
+    blocked = true;
+    pass(30_000, 0);
+    assertThat(reports).containsExactly(true);
+
+    blocked = false;
+    pass(15_000, 0);
+    assertThat(reports).containsExactly(true, false);
+  }
 }
