@@ -1,11 +1,15 @@
 package dev.simmer.testkit;
 
+import static java.util.stream.Collectors.toSet;
+
 import com.sun.management.UnixOperatingSystemMXBean;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** The JVM's threads, child processes and number of open files at one moment. */
 record Resources(Set<Thread> threads, List<ProcessHandle> processes, long openFiles) {
@@ -14,15 +18,27 @@ record Resources(Set<Thread> threads, List<ProcessHandle> processes, long openFi
    * time, so they do not count as leaks.
    */
   private static final Pattern POOLED =
-      Pattern.compile("simmer-(worker|timer).*|process reaper.*|ForkJoinPool\\.commonPool.*");
+      Pattern.compile(
+          "simmer-(worker|timer).*|process reaper.*|ForkJoinPool\\.commonPool.*"
+              + "|HttpClient-\\d+-Worker-.*");
 
   static Resources now() {
     return new Resources(
-        Thread.getAllStackTraces().keySet(),
+        Thread.getAllStackTraces().entrySet().stream()
+            .filter(thread -> !isMockServers(thread.getValue()))
+            .map(Map.Entry::getKey)
+            .collect(toSet()),
         ProcessHandle.current().descendants().toList(),
         ManagementFactory.getOperatingSystemMXBean() instanceof UnixOperatingSystemMXBean unix
-            ? unix.getOpenFileDescriptorCount()
+            ? unix.getOpenFileDescriptorCount() - AcceptedSockets.count()
             : 0);
+  }
+
+  /** A test's mock server may keep a thread for each request that it never answers. */
+  private static boolean isMockServers(StackTraceElement[] stack) {
+    return Stream.of(stack)
+        .anyMatch(
+            frame -> frame.getClassName().startsWith("sun.net.httpserver.ServerImpl$Exchange"));
   }
 
   /** Describes each kind of resource of which there are at least {@code threshold} new ones. */

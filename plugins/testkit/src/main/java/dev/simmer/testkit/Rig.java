@@ -3,6 +3,8 @@ package dev.simmer.testkit;
 import dev.simmer.host.Approval;
 import dev.simmer.host.Host;
 import dev.simmer.host.Session;
+import dev.simmer.host.time.ManualClock;
+import java.time.Duration;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.Consumer;
@@ -11,6 +13,7 @@ import java.util.function.Consumer;
 final class Rig {
   private final Setup setup;
   private final Invariants invariants = new Invariants();
+  private final PendingIo pendingIo = new PendingIo();
   private final WatchedClock clock;
   private volatile Host host;
   private volatile TestSession main;
@@ -61,6 +64,19 @@ final class Rig {
           });
     }
     return recorded;
+  }
+
+  /** Moves from one timer to the next, so that the I/O which each one causes ends in its time. */
+  void advance(ManualClock manual, Duration duration) {
+    Duration left = duration;
+    do {
+      pendingIo.await(clock.busyWorkers(), () -> manual.advance(Duration.ZERO));
+      Duration step = manual.untilNextTimer().orElse(left);
+      step = step.compareTo(left) < 0 ? step : left;
+      manual.advance(step);
+      left = left.minus(step);
+    } while (!left.isZero());
+    pendingIo.await(clock.busyWorkers(), () -> manual.advance(Duration.ZERO));
   }
 
   void restart() {

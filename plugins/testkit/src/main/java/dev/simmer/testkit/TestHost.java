@@ -192,16 +192,29 @@ public final class TestHost implements AfterEachCallback, AutoCloseable {
   /**
    * Moves the clock on, and returns when every timer that fell due has fired and the work that it
    * caused has finished or blocked; see {@link ManualClock#advance}. {@link
-   * dev.simmer.sdk.Job#sleep} follows this clock.
+   * dev.simmer.sdk.Job#sleep} follows this clock. A tool that is waiting for a socket, a process or
+   * a future holds the clock back until it has its answer, or for three real seconds.
    *
    * @throws IllegalStateException on the {@linkplain #systemClock() system clock}
    */
   public void advance(Duration duration) {
-    if (!(setup.clock instanceof ManualClock clock)) {
-      throw new IllegalStateException("The system clock cannot be advanced.");
-    }
+    ManualClock clock = manualClock();
+    Rig started = rig();
+    setup.guard.run(() -> started.advance(clock, duration), "every tool to block or return");
+  }
+
+  /** Like {@link #advance}, for a tool whose I/O is meant to have no end. */
+  void advancePastIo(Duration duration) {
+    ManualClock clock = manualClock();
     var unused = rig();
     setup.guard.run(() -> clock.advance(duration), "every tool to block or return");
+  }
+
+  private ManualClock manualClock() {
+    if (setup.clock instanceof ManualClock clock) {
+      return clock;
+    }
+    throw new IllegalStateException("The system clock cannot be advanced.");
   }
 
   /**

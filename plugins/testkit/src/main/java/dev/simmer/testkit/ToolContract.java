@@ -9,6 +9,7 @@ import dev.simmer.sdk.JobHandle;
 import dev.simmer.sdk.JobStatus;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Isolated;
@@ -90,7 +91,17 @@ public abstract class ToolContract {
     for (int round = 0; round < LEAK_ROUNDS; round++) {
       useAndClose();
     }
-    guard.awaitNone(() -> Resources.now().grownSince(before, LEAK_ROUNDS), "leaks to go");
+    guard.awaitNone(() -> leaksSince(before), "leaks to go");
+  }
+
+  private static List<String> leaksSince(Resources before) {
+    List<String> grown = Resources.now().grownSince(before, LEAK_ROUNDS);
+    // Before JDK 21 an HttpClient cannot be closed. It ends a moment after it has been collected.
+    if (grown.stream().anyMatch(leak -> leak.contains("HttpClient-"))) {
+      System.gc();
+      LockSupport.parkNanos(Duration.ofMillis(500).toNanos());
+    }
+    return grown;
   }
 
   /**
@@ -111,7 +122,7 @@ public abstract class ToolContract {
 
   private Call underWay(TestHost host) {
     Call call = startSlowCall(host);
-    host.advance(Duration.ZERO);
+    host.advancePastIo(Duration.ZERO);
     assertTrue(
         !call.result().isDone() && call.job().map(JobHandle::isAlive).orElse(false),
         () -> "The slow call must start a job and block, but gave: " + call.result().getNow(null));
@@ -120,7 +131,7 @@ public abstract class ToolContract {
 
   private void abort(TestHost host, Call call) {
     call.cancel();
-    host.advance(WITHIN_GRACE);
+    host.advancePastIo(WITHIN_GRACE);
     try {
       verdictGuard(host)
           .awaitNone(
@@ -128,7 +139,7 @@ public abstract class ToolContract {
               "the tool to return after its call was cancelled");
     } finally {
       // Lets the host give up on a tool that did not stop, so that closing need not wait for it.
-      host.advance(Duration.ofMillis(1));
+      host.advancePastIo(Duration.ofMillis(1));
     }
   }
 

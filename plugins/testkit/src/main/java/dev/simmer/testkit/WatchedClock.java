@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.simmer.host.time.HostClock;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -20,6 +21,11 @@ final class WatchedClock implements HostClock {
 
   WatchedClock(HostClock clock) {
     this.clock = clock;
+  }
+
+  /** Returns a live view of the threads that are running a task. */
+  Set<Thread> busyWorkers() {
+    return Collections.unmodifiableSet(busy);
   }
 
   /** Returns the stack of each busy worker. */
