@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -32,7 +31,10 @@ final class SetupCommand implements Callable<Integer> {
       description = "claude, codex, gemini, opencode or pi.")
   private @Nullable Application application;
 
-  @Parameters(index = "1..*", paramLabel = "MCP-OPTIONS", description = "Options for simmer mcp.")
+  @Parameters(
+      index = "1..*",
+      paramLabel = "MCP-OPTIONS",
+      description = "Options for simmer mcp. They add to those of an earlier setup.")
   private List<String> options = new ArrayList<>();
 
   @Option(names = "--write", description = "Makes the changes.")
@@ -40,8 +42,7 @@ final class SetupCommand implements Callable<Integer> {
 
   @Option(
       names = "--trust",
-      description =
-          "Approves Simmer's tools and hook in advance. They run outside the application's sandbox.")
+      description = "Approves Simmer's tools and hook in advance, within the application's rules.")
   private boolean trust;
 
   @Option(names = "--remove", description = "Undoes the setup.")
@@ -53,19 +54,33 @@ final class SetupCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    checkOptions();
     Application chosen = Objects.requireNonNull(application);
-    Path launcher = Path.of(System.getProperty("simmer.home"), "bin", "simmer");
+    Path launcher = Path.of(System.getProperty("simmer.launcher"));
+    // The options of an earlier setup are kept, since dropping one could turn a sandbox off.
+    ServerOptions server =
+        ServerOptions.of(remove ? List.of() : chosen.serverCommand(console.environment()), console);
+    server.add(options);
+    if (!remove) {
+      server.command().checkOptions();
+    }
     List<Change> changes =
-        chosen.plan(new Request(launcher, options, trust, remove, console.environment()));
+        new Request(chosen, launcher, server.words(), trust, remove, console.environment()).plan();
     for (Change change : changes) {
-      console.print("- " + change.description().strip().replace("\n", "\n    "));
+      String description = change.description().replaceAll("(?i)(password=)[^&\"]*", "$1…");
+      console.print("- " + description.strip().replace("\n", "\n    "));
       if (write) {
         change.apply();
       }
     }
     if (!remove) {
       console.print(approval(chosen));
+    }
+    if (write && !remove) {
+      console.print("");
+      if (new Doctor(console, server.command().options()).examine(chosen) != ExitCode.OK) {
+        console.print("The setup is written, but what failed above needs mending.");
+        return ExitCode.FAILED;
+      }
     }
     if (changes.isEmpty()) {
       console.print("There is nothing to change.");
@@ -78,22 +93,9 @@ final class SetupCommand implements Callable<Integer> {
     return ExitCode.OK;
   }
 
-  /** A mistake would otherwise show only as a server that the application cannot start. */
-  private void checkOptions() {
-    try {
-      new CommandLine(new McpCommand(console))
-          .setExpandAtFiles(false)
-          .setOverwrittenOptionsAllowed(true)
-          .parseArgs(options.toArray(String[]::new));
-    } catch (CommandLine.ParameterException e) {
-      throw new UsageException(SimmerCommand.problem(e) + ". See simmer mcp --help.");
-    }
-  }
-
   private String approval(Application chosen) {
     return trust || !chosen.asksForApproval()
-        ? "Simmer's tools and hook need no approval, and run outside the application's sandbox."
-        : "The application will ask you to approve Simmer's tools, which run outside its sandbox."
-            + " --trust approves them in advance.";
+        ? "Simmer's tools need no approval, except as the application's rules for commands say."
+        : "The application will ask you to approve Simmer's tools. --trust approves them in advance.";
   }
 }

@@ -4,6 +4,8 @@ import dev.simmer.host.Approval;
 import dev.simmer.host.Host;
 import dev.simmer.host.JobView;
 import dev.simmer.host.Session;
+import dev.simmer.host.time.ManualClock;
+import java.time.Duration;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.Consumer;
@@ -12,6 +14,7 @@ import java.util.function.Consumer;
 final class Rig {
   private final Setup setup;
   private final Invariants invariants = new Invariants();
+  private final PendingIo pendingIo = new PendingIo();
   private final WatchedClock clock;
   private volatile Host host;
   private volatile TestSession main;
@@ -62,6 +65,19 @@ final class Rig {
           });
     }
     return recorded;
+  }
+
+  /** Moves from one timer to the next, so that the I/O which each one causes ends in its time. */
+  void advance(ManualClock manual, Duration duration) {
+    Duration left = duration;
+    do {
+      pendingIo.await(clock.busyWorkers(), () -> manual.advance(Duration.ZERO));
+      Duration step = manual.untilNextTimer().orElse(left);
+      step = step.compareTo(left) < 0 ? step : left;
+      manual.advance(step);
+      left = left.minus(step);
+    } while (!left.isZero());
+    pendingIo.await(clock.busyWorkers(), () -> manual.advance(Duration.ZERO));
   }
 
   void restart() {

@@ -1,10 +1,13 @@
 package dev.simmer.mcp.internal.companion;
 
 import dev.simmer.host.Call;
+import dev.simmer.host.Host;
 import dev.simmer.host.Session;
 import dev.simmer.host.Turn;
+import dev.simmer.host.config.PluginStatus;
 import dev.simmer.host.time.HostClock;
 import dev.simmer.mcp.internal.messages.ToolRequest;
+import dev.simmer.sdk.Attribute;
 import dev.simmer.sdk.ToolResult;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -18,18 +21,26 @@ import org.slf4j.LoggerFactory;
 
 /** Connects the calls of an MCP client with the companion that wakes its model, if it has one. */
 public final class Wakes implements AutoCloseable {
+  public static final Attribute<Path> HOOK_INPUT = Attribute.of("mcp.hookInput", Path.class);
+
   private static final Logger LOG = LoggerFactory.getLogger(Wakes.class);
 
   private static final String NO_PROMISE =
       "[Exception: a job that you put in the background yourself may be a server, so it may not"
           + " wake you. If you cannot finish without it, call jobs wait with its id first.]";
 
+  private final Host host;
+  private final Session session;
   private final HostClock clock;
+  private List<PluginStatus> plugins;
   private @Nullable AwaitService service;
   private @Nullable Turn endlessTurn;
 
-  public Wakes(Session session, HostClock clock, @Nullable Path registry, boolean hasCompanion) {
-    this.clock = clock;
+  public Wakes(Host host, Session session, @Nullable Path registry, boolean hasCompanion) {
+    this.host = host;
+    this.session = session;
+    clock = host.clock();
+    plugins = host.plugins();
     try {
       service = registry == null ? null : new AwaitService(session, clock, registry);
     } catch (IOException | UnsupportedOperationException e) {
@@ -52,6 +63,13 @@ public final class Wakes implements AutoCloseable {
   public void called(Map<String, Object> meta) {
     if (service != null) {
       service.called(meta.get("threadId"));
+    }
+    takeUpReload();
+  }
+
+  public void attachHookInput(Call.Builder call) {
+    if (service != null) {
+      call.attribute(HOOK_INPUT, service.hookInput());
     }
   }
 
@@ -83,6 +101,15 @@ public final class Wakes implements AutoCloseable {
     return arePromised() && byChoice && !result.isError()
         ? Optional.of(NO_PROMISE)
         : Optional.empty();
+  }
+
+  /** A session takes up reloaded plugins only between turns, so the endless one is begun anew. */
+  private synchronized void takeUpReload() {
+    if (endlessTurn != null && !plugins.equals(host.plugins()) && !session.hasEvents()) {
+      plugins = host.plugins();
+      endlessTurn.close();
+      endlessTurn = session.beginTurn();
+    }
   }
 
   @Override
