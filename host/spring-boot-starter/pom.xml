@@ -69,6 +69,15 @@
       <artifactId>simmer-sandbox-plugin</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.simmer</groupId>
+      <artifactId>simmer-waits-plugin</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>jakarta.servlet</groupId>
+      <artifactId>jakarta.servlet-api</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-autoconfigure</artifactId>
     </dependency>

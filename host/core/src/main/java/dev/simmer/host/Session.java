@@ -243,6 +243,19 @@ public final class Session implements AutoCloseable {
   }
 
   /**
+   * Returns whether the session has nothing to do until it has mail, so that a server may as well
+   * {@link #release()} it. No event waits, its cache is no longer being kept warm, and each job of
+   * which the model has yet to hear is parked, awaits approval or is on another host.
+   *
+   * @since 0.3.0
+   */
+  public boolean isIdle() {
+    return !hasEvents()
+        && !parts.cache.isKeptWarm()
+        && owedJobs().stream().flatMap(id -> parts.jobs.local(id).stream()).allMatch(TrackedJob::isWaiting);
+  }
+
+  /**
    * Returns whether something has happened that the model has not acknowledged, and takes nothing.
    * The event may need a moment more before it can be {@linkplain #takeEvents() taken}.
    *

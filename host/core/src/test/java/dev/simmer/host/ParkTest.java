@@ -174,4 +174,20 @@ class ParkTest {
         .contains("calling")
         .doesNotContain("simmer_cb_");
   }
+
+  @Test
+  void sessionIsKeptWarmForAParkedJobAndIsThenIdle() {
+    Session session = cluster.open(cluster.start("a"));
+    Usage usage = Usage.of(10, 0).withCache(100_000, 0);
+    session.keepWarm(() -> usage);
+    cluster.call(session, "ci", false);
+    cluster.advance(270);
+    session.requestStarted().finished(usage);
+
+    cluster.advance(600);
+    assertThat(session.ledger().refreshes()).isEqualTo(2);
+    assertThat(session.isIdle()).isFalse();
+    cluster.advance(4000);
+    assertThat(session.isIdle()).isTrue();
+  }
 }

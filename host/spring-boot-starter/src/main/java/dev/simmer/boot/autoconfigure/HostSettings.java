@@ -34,7 +34,8 @@ final class HostSettings {
           "sandbox.hidden",
           "sandbox.readable",
           "sandbox.variables",
-          "sandbox.writable");
+          "sandbox.writable",
+          "waits.hosts");
 
   private HostSettings() {}
 

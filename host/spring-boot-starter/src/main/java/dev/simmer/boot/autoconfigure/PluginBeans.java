@@ -7,6 +7,7 @@ import dev.simmer.guard.GuardPlugin;
 import dev.simmer.sandbox.SandboxPlugin;
 import dev.simmer.sdk.ToolPlugin;
 import dev.simmer.springai.SimmerTools;
+import dev.simmer.waits.WaitsPlugin;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.context.annotation.Bean;
@@ -29,6 +30,12 @@ class PluginBeans {
   @ConditionalOnMissingBean
   GuardPlugin simmerGuard() {
     return new GuardPlugin();
+  }
+
+  @Bean
+  @ConditionalOnMissingBean
+  WaitsPlugin simmerWaits() {
+    return new WaitsPlugin();
   }
 
   @Bean

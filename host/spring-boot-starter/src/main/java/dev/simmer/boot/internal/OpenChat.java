@@ -115,8 +115,7 @@ final class OpenChat {
    * release it.
    */
   boolean retireIfUnwanted() {
-    // While a job runs, the session stays to keep the cache warm.
-    boolean waitsForNothing = session.owedJobs().isEmpty();
+    boolean waitsForNothing = session.isIdle();
     synchronized (this) {
       Duration quiet = service.clock().now().minus(lastActive);
       boolean idle = waitsForNothing && quiet.compareTo(service.options().idleTimeout()) >= 0;

@@ -14,6 +14,7 @@ import dev.simmer.host.internal.toolbox.ContextLoader;
 import dev.simmer.host.time.HostClock;
 import dev.simmer.sdk.RefreshPolicy;
 import dev.simmer.sdk.SessionListener;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -30,6 +31,9 @@ import org.slf4j.LoggerFactory;
  */
 final class KeepWarm {
   private static final Logger LOG = LoggerFactory.getLogger(KeepWarm.class);
+
+  /** How long after a deadline the policy may still be deciding. */
+  private static final Duration TIME_TO_DECIDE = Duration.ofSeconds(5);
 
   private final String sessionId;
   private final HostClock clock;
@@ -116,6 +120,12 @@ final class KeepWarm {
   /** Notes that the agent waits to be woken by these jobs, until the token is closed. */
   Token inBackground(List<TrackedJob> jobs) {
     return await(jobs, Wait.IN_THE_BACKGROUND);
+  }
+
+  /** Returns whether a refresh is under way, or the policy has yet to be asked for the next. */
+  synchronized boolean isActive() {
+    Duration justNow = clock.now().minus(TIME_TO_DECIDE);
+    return refreshing || nextWindow().filter(next -> next.deadline().compareTo(justNow) > 0).isPresent();
   }
 
   synchronized void setPaused(boolean isPaused) {

@@ -103,6 +103,10 @@ public final class SessionCache implements CacheView {
     keepWarm.use(refresher, maxOutputTokens);
   }
 
+  public boolean isKeptWarm() {
+    return keepWarm.isActive();
+  }
+
   /** Sends no refresh while this host does not hold the session. */
   public void setHeld(boolean held) {
     keepWarm.setPaused(!held);

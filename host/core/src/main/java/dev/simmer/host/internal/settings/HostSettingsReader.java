@@ -49,7 +49,7 @@ public final class HostSettingsReader {
         settings.read("tools.disabled", ValueType.oneOf(tools).inList(), List.of()).orElseThrow(),
         settings.read("tools.virtualThreads", ValueType.flag(), true).orElseThrow(),
         Duration.ofSeconds(integer("approval.timeoutSeconds", 3600, 1, Integer.MAX_VALUE)),
-        settings.read("callbacks.url", ValueType.text(), null),
+        settings.read("callbacks.url", ValueType.webAddress(), null),
         limits());
   }
 

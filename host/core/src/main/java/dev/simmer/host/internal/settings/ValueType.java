@@ -88,6 +88,14 @@ record ValueType<T>(
     return matches.size() == 1 ? Optional.of(matches.get(0)) : Optional.empty();
   }
 
+  static ValueType<String> webAddress() {
+    return new ValueType<>(
+        "a URL that starts with https:// or http://, and has no ? or #",
+        raw -> Optional.of(raw.toString().strip()).filter(url -> url.matches("(?i)https?://[^\\s?#]+")),
+        false,
+        true);
+  }
+
   static ValueType<String> sha256() {
     return new ValueType<>(
         "a SHA-256 of 64 hex digits",
