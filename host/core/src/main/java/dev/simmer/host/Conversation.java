@@ -10,10 +10,12 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReentrantLock;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs an agent's turns one at a time, whether a user or a wake starts them. Thread-safe.
@@ -86,7 +88,12 @@ public final class Conversation {
   private final Waker waker;
   private final Memory memory;
   private final Consumer<String> agent;
-  private final Lock oneAtATime = new ReentrantLock(true);
+
+  /** Completes when the turn that was queued last has ended. */
+  private final AtomicReference<CompletableFuture<Boolean>> lastTurn =
+      new AtomicReference<>(CompletableFuture.completedFuture(true));
+
+  private volatile @Nullable Thread owner;
 
   /** The events that are in the memory but not yet acknowledged, by id. */
   private final Set<String> remembered = new HashSet<>();
@@ -193,13 +200,27 @@ public final class Conversation {
     return message;
   }
 
+  /** Queues on the host's clock and not on a lock, so that a manual clock sees the wait. */
   private <T> T exclusively(Supplier<T> turn) {
-    oneAtATime.lock();
+    if (Thread.currentThread().equals(owner)) {
+      return turn.get();
+    }
+    CompletableFuture<Boolean> ended = new CompletableFuture<>();
+    CompletableFuture<Boolean> earlier = lastTurn.getAndSet(ended);
+    try {
+      session.clock().await(earlier);
+    } catch (InterruptedException e) {
+      var unused = earlier.thenAccept(ended::complete);
+      Thread.currentThread().interrupt();
+      throw new CancellationException("the turn was interrupted before it began");
+    }
+    owner = Thread.currentThread();
     try {
       memory.closeOpenCalls(NO_RESULT);
       return turn.get();
     } finally {
-      oneAtATime.unlock();
+      owner = null;
+      ended.complete(true);
     }
   }
 }

@@ -14,6 +14,7 @@ final class Exchange<M> {
   private static final int MAX_REJECTIONS = 3;
   private static final int MAX_PAUSES = 10;
   private static final int LONGEST_KEPT_ARGUMENTS = 2_000;
+  private static final String DECLINED = "The model declined to answer.";
   private static final String CUT_CALL =
       "Error: your reply was cut off at the limit on output tokens, so this call was not made."
           + " Call again with much shorter arguments, in several steps if need be.";
@@ -78,8 +79,10 @@ final class Exchange<M> {
     Stop stop = Stop.of(response.stopReason());
     notes.tokens = total(response.usage());
     if (stop == Stop.REFUSED) {
-      note(Kind.REFUSED, "The model declined to answer.");
-      return Optional.of(joined(reply.withCalls(List.of())));
+      note(Kind.REFUSED, DECLINED);
+      // A refused reply is never sent back, so it can tell a caller who reads no notices.
+      Entry<M> said = reply.text().isBlank() ? reply.withText(DECLINED) : reply;
+      return Optional.of(said.withCalls(List.of()));
     }
     if (stop == Stop.PAUSED && reply.calls().isEmpty() && parts.size() < MAX_PAUSES) {
       // Anthropic refuses a request that ends in a reply's white space.
