@@ -38,13 +38,9 @@ final class OpenAiChat extends OpenAiFormat {
           "array_above_max_length",
           "Invalid 'tools': array too long. Expected an array with maximum length 128.");
     }
-    List<Block> system = new ArrayList<>();
-    List<Block> messages = new ArrayList<>();
-    for (JsonNode message : request.path("messages")) {
-      String role = message.path("role").asText();
-      boolean leads = messages.isEmpty() && (role.equals("system") || role.equals("developer"));
-      (leads ? system : messages).add(Block.of(role, message, lifetime));
-    }
+    List<Block> all = blocksOf(request.path("messages"), lifetime);
+    List<Block> system = leadingSystem(all);
+    List<Block> messages = all.subList(system.size(), all.size());
     return new Prompt(
         model.id(), request.path("reasoning_effort").asText(), tools, system, messages, maxOutput);
   }

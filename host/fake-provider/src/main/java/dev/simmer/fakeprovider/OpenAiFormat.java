@@ -5,6 +5,8 @@ import static dev.simmer.fakeprovider.WireFormat.typeOf;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.simmer.fakeprovider.Prompt.Block;
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -57,6 +59,16 @@ abstract class OpenAiFormat implements WireFormat {
     return reply.stop.equals(Reply.REFUSAL) && reply.parts.isEmpty();
   }
 
+  static List<Block> blocksOf(JsonNode messages, Duration lifetime) {
+    return messages.valueStream().map(each -> Block.of(roleOf(each), each, lifetime)).toList();
+  }
+
+  static List<Block> leadingSystem(List<Block> blocks) {
+    return blocks.stream()
+        .takeWhile(it -> it.text().startsWith("system ") || it.text().startsWith("developer "))
+        .toList();
+  }
+
   static void checkName(String path, JsonNode function) {
     if (!function.path("name").asText().matches("[a-zA-Z0-9_-]+")) {
       throw new Rejection(
@@ -89,6 +101,11 @@ abstract class OpenAiFormat implements WireFormat {
     if (images.stream().anyMatch(image -> image.decode().isEmpty())) {
       throw unreadable;
     }
+  }
+
+  private static String roleOf(JsonNode item) {
+    boolean models = typeOf(item).equals("function_call") || typeOf(item).equals("reasoning");
+    return item.path("role").asText(models ? "assistant" : "tool");
   }
 
   private static String problemOf(JsonNode root, boolean strict) {

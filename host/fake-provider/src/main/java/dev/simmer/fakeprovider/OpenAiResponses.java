@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** OpenAI's Responses API, for a client that sends the whole conversation each time. */
 final class OpenAiResponses extends OpenAiFormat {
@@ -42,14 +43,18 @@ final class OpenAiResponses extends OpenAiFormat {
                 + " and try again."));
     OpenAiModel model = OpenAiModel.of(request);
     Duration lifetime = model.lifetime(request);
+    List<Block> all =
+        input.isTextual() ? List.of(Block.of("user", input, lifetime)) : blocksOf(input, lifetime);
+    List<Block> system = leadingSystem(all);
     return new Prompt(
         model.id(),
         request.path("reasoning").path("effort").asText(),
         tools.valueStream().map(tool -> Block.of("tool", tool, lifetime)).toList(),
-        List.of(Block.of("system", request.path("instructions"), lifetime)),
-        input.isTextual()
-            ? List.of(Block.of("user", input, lifetime))
-            : input.valueStream().map(item -> Block.of(roleOf(item), item, lifetime)).toList(),
+        Stream.concat(
+                Stream.of(Block.of("system", request.path("instructions"), lifetime)),
+                system.stream())
+            .toList(),
+        all.subList(system.size(), all.size()),
         request.at("/prompt_cache_options/prewarm").asBoolean() ? 0 : maxOutput);
   }
 
@@ -120,11 +125,6 @@ final class OpenAiResponses extends OpenAiFormat {
     ObjectNode response = failed.putObject("response").put("status", "failed");
     response.putObject("error").put("code", error.code()).put("message", error.message());
     return event(failed);
-  }
-
-  private static String roleOf(JsonNode item) {
-    boolean models = typeOf(item).equals("function_call") || typeOf(item).equals("reasoning");
-    return item.path("role").asText(models ? "assistant" : "tool");
   }
 
   private static void checkCalls(JsonNode input) {

@@ -92,7 +92,7 @@ final class Agent implements AutoCloseable {
     return setup.stored.get();
   }
 
-  Optional<Throwable> failureOf(String message) {
+  private Optional<Throwable> failureOf(String message) {
     try {
       conversation.send(message);
       return Optional.empty();

@@ -50,6 +50,14 @@ public abstract class ConversationContract extends AgentContract {
     return isAnthropic();
   }
 
+  /**
+   * Returns whether a thread waits for each tool call. If none does, the clock cannot tell that a
+   * turn is idle, so the tests with a slow job are skipped.
+   */
+  protected boolean blocksOnCalls() {
+    return true;
+  }
+
   @BeforeEach
   final void makeAgent() {
     agent = new Agent(provider, clock, this::assemble);
@@ -85,6 +93,7 @@ public abstract class ConversationContract extends AgentContract {
 
   @Test
   final void noAnswerToAHandOffDoesNotSpoilTheWake() throws Exception {
+    assumeTrue(blocksOnCalls());
     agent.start();
     for (Reply nothing : List.of(empty(), refusal())) {
       provider.script(deploy("shop", 400, Shot.GOOD), nothing, text("Deployed."));
@@ -294,6 +303,7 @@ public abstract class ConversationContract extends AgentContract {
 
   @Test
   final void anOutageDuringAWakeSetsNothingAside() throws Exception {
+    assumeTrue(blocksOnCalls());
     agent.start();
     provider.script(deploy("shop", 300, Shot.GOOD), text("Waiting."), text("Deployed."));
     agent.ask("Deploy it.");
@@ -374,6 +384,7 @@ public abstract class ConversationContract extends AgentContract {
   @Test
   @Timeout(value = 30, unit = TimeUnit.MINUTES)
   final void aLongConversationSurvivesEverything() throws Exception {
+    assumeTrue(blocksOnCalls());
     long seed = Long.getLong("simmer.seed", getClass().getName().hashCode());
     new RandomConversation(agent, provider, clock, streams(), seed).play(SOAK ? 2_000 : 200);
   }
