@@ -48,7 +48,7 @@ final class Latency {
     confining.environment().put("SIMMER_SANDBOX_ENABLED", "true");
     try (McpClient plain = new McpClient(Programs.simmer());
         McpClient confined = new McpClient(confining)) {
-      confined.call("bash", Map.of("command", "cat /proc/1/comm"), "bwrap");
+      confined.call("bash", Map.of("command", "cat /proc/$PPID/comm"), "bwrap");
       List<Samples> times =
           schedule.run(
               () -> plain.call("bash", Map.of("command", ECHO), WORD),

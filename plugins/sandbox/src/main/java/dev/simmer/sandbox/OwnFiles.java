@@ -1,5 +1,7 @@
 package dev.simmer.sandbox;
 
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,6 +22,8 @@ final class OwnFiles {
   private interface Step {
     void takeIn(Path directory) throws IOException;
   }
+
+  private static final String OWNERS = "unix:uid,gid";
 
   private final List<Step> steps = new ArrayList<>();
 
@@ -61,6 +65,10 @@ final class OwnFiles {
             }
             // An option of mount cannot hold every path, so it names this link.
             Files.createSymbolicLink(overlay.resolve("lower"), real);
+            if (!Files.readAttributes(real, OWNERS)
+                .equals(Files.readAttributes(directory, OWNERS))) {
+              copyDirectories(real, overlay.resolve("upper"));
+            }
           }
         });
     return own.resolve("merged");
@@ -69,6 +77,19 @@ final class OwnFiles {
   void makeIn(Path directory) throws IOException {
     for (Step step : steps) {
       step.takeIn(directory);
+    }
+  }
+
+  /**
+   * The kernel copies a directory when a file is first made in it, but cannot copy one whose owner
+   * or group is unknown in the user namespace.
+   */
+  private static void copyDirectories(Path from, Path to) throws IOException {
+    Files.createDirectories(to);
+    for (Path entry : Globs.find(from, "*")) {
+      if (Files.isDirectory(entry, NOFOLLOW_LINKS)) {
+        copyDirectories(entry, to.resolve(entry.getFileName()));
+      }
     }
   }
 
