@@ -1,16 +1,25 @@
 package dev.simmer.springai;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.anthropic.errors.AnthropicServiceException;
 import com.anthropic.models.messages.CacheCreation;
+import com.anthropic.models.messages.ContentBlock;
+import com.anthropic.models.messages.Message;
+import dev.simmer.dialogue.Client.Failure;
+import dev.simmer.dialogue.Provider;
 import dev.simmer.host.Usage;
 import dev.simmer.ttl.CacheRetention;
 import dev.simmer.ttl.Model;
 import dev.simmer.ttl.PromptCache;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import org.springframework.ai.anthropic.AnthropicCacheOptions;
 import org.springframework.ai.anthropic.AnthropicCacheStrategy;
 import org.springframework.ai.anthropic.AnthropicCacheTtl;
 import org.springframework.ai.anthropic.AnthropicChatOptions;
+import org.springframework.ai.chat.messages.AssistantMessage;
 import org.springframework.ai.chat.messages.MessageType;
 import org.springframework.ai.chat.model.ChatResponse;
 import org.springframework.ai.chat.prompt.ChatOptions;
@@ -29,8 +38,47 @@ final class AnthropicDialect extends Dialect {
   }
 
   @Override
-  boolean takesImages() {
-    return true;
+  Provider provider() {
+    return Provider.ANTHROPIC;
+  }
+
+  @Override
+  Optional<Failure> failureOf(Throwable thrown) {
+    return thrown instanceof AnthropicServiceException error
+        ? Optional.of(
+            new Failure(
+                error.statusCode(),
+                String.valueOf(error.body()),
+                String.join("", error.headers().values("retry-after"))))
+        : Optional.empty();
+  }
+
+  @Override
+  Optional<Duration> timeoutOf(ChatOptions options) {
+    return Optional.ofNullable(((AnthropicChatOptions) options).getTimeout());
+  }
+
+  @Override
+  ChatOptions withTimeout(ChatOptions options, Duration timeout) {
+    return ((AnthropicChatOptions) options).mutate().timeout(timeout).build();
+  }
+
+  @Override
+  List<Integer> blocksOf(ChatResponse response) {
+    if (response.getMetadata().get("anthropic-response") instanceof Message whole) {
+      return whole.content().stream().map(AnthropicDialect::markOf).toList();
+    }
+    // In a stream, a block of thinking ends with its signature, or is redacted and has only data.
+    AssistantMessage chunk = response.getResults().get(0).getOutput();
+    boolean endsThinking =
+        chunk.getMetadata().containsKey("signature") || chunk.getMetadata().containsKey("data");
+    return List.of(
+        endsThinking ? BlockOrder.THINKING : requireNonNullElse(chunk.getText(), "").length());
+  }
+
+  @Override
+  List<AssistantMessage> inOriginalOrder(AssistantMessage reply) {
+    return BlockOrder.split(reply);
   }
 
   @Override
@@ -65,6 +113,15 @@ final class AnthropicDialect extends Dialect {
             instanceof com.anthropic.models.messages.Usage whole
         ? whole.cacheCreation().map(tiers -> withTier(usage, tiers)).orElse(usage)
         : usage;
+  }
+
+  private static int markOf(ContentBlock block) {
+    if (block.isThinking() || block.isRedactedThinking()) {
+      return BlockOrder.THINKING;
+    }
+    return block.isToolUse()
+        ? BlockOrder.CALL
+        : block.text().map(text -> text.text().length()).orElse(0);
   }
 
   private static Usage withTier(Usage usage, CacheCreation tiers) {

@@ -10,7 +10,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.WeakHashMap;
 import org.springframework.ai.chat.messages.AssistantMessage.ToolCall;
-import org.springframework.ai.chat.model.ChatResponse;
 
 /**
  * What passes between one response and the next request of a session, beside Spring AI's tool loop.
@@ -30,13 +29,11 @@ final class CallsInFlight {
     return BY_SESSION.computeIfAbsent(session, absent -> new CallsInFlight());
   }
 
-  synchronized void clear() {
+  /** Begins a round of calls, in the place of the last one. */
+  synchronized void expect(List<ToolCall> calls) {
     asked.clear();
+    asked.addAll(calls);
     attachments.clear();
-  }
-
-  synchronized void note(ChatResponse response) {
-    response.getResults().forEach(result -> asked.addAll(result.getOutput().getToolCalls()));
   }
 
   /** The loop makes the calls in order, so the first one left for this tool is the one in hand. */

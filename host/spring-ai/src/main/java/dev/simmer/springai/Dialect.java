@@ -1,9 +1,14 @@
 package dev.simmer.springai;
 
+import dev.simmer.dialogue.Client.Failure;
+import dev.simmer.dialogue.Provider;
 import dev.simmer.host.Usage;
 import dev.simmer.ttl.Model;
+import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.springframework.ai.chat.messages.AssistantMessage;
 import org.springframework.ai.chat.model.ChatResponse;
 import org.springframework.ai.chat.prompt.ChatOptions;
 
@@ -39,21 +44,37 @@ class Dialect {
     return options;
   }
 
-  /** Returns whether the client is known to send the images of a message in the user's role. */
-  boolean takesImages() {
-    return false;
+  Provider provider() {
+    return Provider.OTHER;
   }
 
-  /** Returns the smallest output limit that the provider accepts in any request. */
-  int refreshOutputTokens() {
-    // Anthropic accepts a limit of zero too, but not in a request that streams, forces a tool or
-    // asks for an output format.
-    return 1;
+  /** Returns the provider's error, if {@code thrown} is one. */
+  Optional<Failure> failureOf(Throwable thrown) {
+    return Optional.empty();
+  }
+
+  /** Returns the limit that the application has set on the time of a request. */
+  Optional<Duration> timeoutOf(ChatOptions options) {
+    return Optional.empty();
+  }
+
+  ChatOptions withTimeout(ChatOptions options, Duration timeout) {
+    return options;
+  }
+
+  /** Returns the blocks in a response or a chunk, as {@link BlockOrder} stores them. */
+  List<Integer> blocksOf(ChatResponse response) {
+    return List.of();
+  }
+
+  /** Returns the messages with which the client sends a reply back as it came. */
+  List<AssistantMessage> inOriginalOrder(AssistantMessage reply) {
+    return List.of(reply);
   }
 
   /** Returns the options for a cache refresh, with the smallest output limit. */
   ChatOptions refreshOf(ChatOptions options) {
-    return options.mutate().maxTokens(refreshOutputTokens()).build();
+    return options.mutate().maxTokens(provider().refreshOutputTokens()).build();
   }
 
   Usage usageOf(ChatResponse response) {

@@ -2,10 +2,14 @@ package dev.simmer.springai;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.openai.errors.OpenAIServiceException;
 import com.openai.models.completions.CompletionUsage;
+import dev.simmer.dialogue.Client.Failure;
+import dev.simmer.dialogue.Provider;
 import dev.simmer.host.Usage;
 import dev.simmer.ttl.CacheRetention;
 import dev.simmer.ttl.Model;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import org.springframework.ai.chat.model.ChatResponse;
@@ -31,8 +35,29 @@ final class OpenAiDialect extends Dialect {
   }
 
   @Override
-  boolean takesImages() {
-    return true;
+  Provider provider() {
+    return Provider.OPEN_AI;
+  }
+
+  @Override
+  Optional<Failure> failureOf(Throwable thrown) {
+    return thrown instanceof OpenAIServiceException error
+        ? Optional.of(
+            new Failure(
+                error.statusCode(),
+                String.valueOf(error.body()),
+                String.join("", error.headers().values("retry-after"))))
+        : Optional.empty();
+  }
+
+  @Override
+  Optional<Duration> timeoutOf(ChatOptions options) {
+    return Optional.ofNullable(((OpenAiChatOptions) options).getTimeout());
+  }
+
+  @Override
+  ChatOptions withTimeout(ChatOptions options, Duration timeout) {
+    return ((OpenAiChatOptions) options).mutate().timeout(timeout).build();
   }
 
   @Override
@@ -41,19 +66,16 @@ final class OpenAiDialect extends Dialect {
         "Leave prompt_cache_options out of extraBody in Spring AI's OpenAiChatOptions.");
   }
 
-  /** Reasoning models answer a lower limit with an error. */
-  @Override
-  int refreshOutputTokens() {
-    return 64;
-  }
-
   @Override
   ChatOptions refreshOf(ChatOptions options) {
     // A request may have max_tokens or max_completion_tokens but not both, and newer models refuse
     // max_tokens. So use max_tokens only if the request already does.
     return options.getMaxTokens() != null
         ? super.refreshOf(options)
-        : ((OpenAiChatOptions) options).mutate().maxCompletionTokens(refreshOutputTokens()).build();
+        : ((OpenAiChatOptions) options)
+            .mutate()
+            .maxCompletionTokens(provider().refreshOutputTokens())
+            .build();
   }
 
   /** Spring AI's own usage leaves out the writes, which GPT-5.6 and later report and bill. */

@@ -1,5 +1,6 @@
 package dev.simmer.springai;
 
+import dev.simmer.dialogue.ToolSchemas;
 import dev.simmer.host.Call;
 import dev.simmer.host.Session;
 import dev.simmer.sdk.ToolResult;
@@ -21,7 +22,7 @@ final class SessionToolCallback implements ToolCallback {
         ToolDefinition.builder()
             .name(tool.name())
             .description(tool.description())
-            .inputSchema(tool.inputSchema())
+            .inputSchema(ToolSchemas.acceptable(tool.inputSchema()))
             .build();
   }
 

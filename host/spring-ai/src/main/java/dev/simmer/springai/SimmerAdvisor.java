@@ -1,25 +1,24 @@
 package dev.simmer.springai;
 
-import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNullElseGet;
 import static org.springframework.util.StringUtils.hasText;
 
-import dev.simmer.host.ModelRequest;
-import dev.simmer.host.Refresher;
+import dev.simmer.dialogue.Dialogue;
+import dev.simmer.dialogue.Entry;
+import dev.simmer.dialogue.Notice;
+import dev.simmer.dialogue.Provider;
 import dev.simmer.host.Session;
-import dev.simmer.host.Usage;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Function;
+import java.util.function.Consumer;
 import org.springframework.ai.chat.client.ChatClientRequest;
 import org.springframework.ai.chat.client.ChatClientResponse;
 import org.springframework.ai.chat.client.advisor.api.CallAdvisor;
 import org.springframework.ai.chat.client.advisor.api.CallAdvisorChain;
 import org.springframework.ai.chat.client.advisor.api.StreamAdvisor;
 import org.springframework.ai.chat.client.advisor.api.StreamAdvisorChain;
+import org.springframework.ai.chat.messages.AssistantMessage;
 import org.springframework.ai.chat.messages.Message;
 import org.springframework.ai.chat.messages.SystemMessage;
-import org.springframework.ai.chat.model.ChatResponse;
 import org.springframework.ai.chat.prompt.ChatOptions;
 import org.springframework.ai.chat.prompt.Prompt;
 import reactor.core.publisher.Flux;
@@ -30,29 +29,30 @@ import reactor.core.publisher.Flux;
  * message, and the session is told of its start and its usage. With Anthropic's or OpenAI's client,
  * the session also learns the model and the retention that is asked for. Immutable.
  *
+ * <p>The advisor waits out an outage, mends a history that the provider refuses, and lets no call
+ * run that was cut off. The requests that this takes bypass the other advisors.
+ *
  * <pre>{@code
  * ChatClient client = ChatClient.builder(model)
  *     .defaultTools(SimmerTools.provider(session))
- *     .defaultAdvisors(memory, SimmerAdvisor.of(session).keepingWarm())
+ *     .defaultAdvisors(memory, SimmerAdvisor.of(session).keepingWarm().compacting())
  *     .build();
  * }</pre>
  */
 public final class SimmerAdvisor implements CallAdvisor, StreamAdvisor {
-  private static final Usage UNREPORTED = Usage.of(0, 0);
-
   private final Session session;
-  private final boolean keepsWarm;
+  private final Dialogue dialogue;
   private final boolean caches;
 
-  private SimmerAdvisor(Session session, boolean keepsWarm, boolean caches) {
+  private SimmerAdvisor(Session session, Dialogue dialogue, boolean caches) {
     this.session = session;
-    this.keepsWarm = keepsWarm;
+    this.dialogue = dialogue;
     this.caches = caches;
   }
 
   /** Returns an advisor. Use it only for the conversation of {@code session}. */
   public static SimmerAdvisor of(Session session) {
-    return new SimmerAdvisor(session, false, false);
+    return new SimmerAdvisor(session, Dialogue.of(session), false);
   }
 
   /**
@@ -61,7 +61,7 @@ public final class SimmerAdvisor implements CallAdvisor, StreamAdvisor {
    * other advisors, so its answer is not added to the memory and runs no tool.
    */
   public SimmerAdvisor keepingWarm() {
-    return new SimmerAdvisor(session, true, caches);
+    return new SimmerAdvisor(session, dialogue.keepingWarm(), caches);
   }
 
   /**
@@ -71,39 +71,66 @@ public final class SimmerAdvisor implements CallAdvisor, StreamAdvisor {
    * @since 0.2.0
    */
   public SimmerAdvisor caching() {
-    return new SimmerAdvisor(session, keepsWarm, true);
+    return new SimmerAdvisor(session, dialogue, true);
+  }
+
+  /**
+   * Returns a copy that has the model summarize a conversation before it fills a context window of
+   * 200,000 tokens, while the cache is warm. The memory keeps every message.
+   *
+   * @since 0.3.0
+   */
+  public SimmerAdvisor compacting() {
+    return compacting(Dialogue.DEFAULT_WINDOW_TOKENS);
+  }
+
+  /**
+   * Returns a copy that is {@link #compacting()} for a context window of so many tokens.
+   *
+   * @since 0.3.0
+   */
+  public SimmerAdvisor compacting(int windowTokens) {
+    return new SimmerAdvisor(session, dialogue.compacting(windowTokens), caches);
+  }
+
+  /**
+   * Returns a copy that tells {@code receiver} when a reply is refused, empty or cut, when the
+   * history is mended or compacted, and when a request will be sent again.
+   *
+   * @since 0.3.0
+   */
+  public SimmerAdvisor onNotice(Consumer<Notice> receiver) {
+    return new SimmerAdvisor(session, dialogue.onNotice(receiver), caches);
+  }
+
+  /**
+   * Returns a copy that asks again when a stream breaks off, once {@code retraction} has taken the
+   * text of that reply off the screen. Otherwise that text is the reply, and is marked as cut.
+   *
+   * @since 0.3.0
+   */
+  public SimmerAdvisor onRetraction(Runnable retraction) {
+    return new SimmerAdvisor(session, dialogue.onRetraction(retraction), caches);
   }
 
   @Override
   public ChatClientResponse adviseCall(ChatClientRequest request, CallAdvisorChain chain) {
-    Report report =
-        new Report(
-            request,
-            again -> Flux.just(chain.copy(this).nextCall(UnloggedPrompt.of(again, chain))));
-    try {
-      ChatClientResponse response = chain.nextCall(report.request);
-      noteCalls(response);
-      report.finish(report.latestUsage(UNREPORTED, response));
-      return response;
-    } finally {
-      report.failUnlessFinished();
-    }
+    CallClient client = new CallClient(prepared(request), chain, this);
+    AssistantMessage reply = ask(request, client);
+    return client.answer.with(reply);
   }
 
   @Override
   public Flux<ChatClientResponse> adviseStream(
       ChatClientRequest request, StreamAdvisorChain chain) {
-    return Flux.using(
-        () -> new Report(request, again -> chain.copy(this).nextStream(again)),
-        report -> {
-          AtomicReference<Usage> usage = new AtomicReference<>(UNREPORTED);
-          return chain
-              .nextStream(report.request)
-              .doOnNext(this::noteCalls)
-              .doOnNext(chunk -> usage.updateAndGet(last -> report.latestUsage(last, chunk)))
-              .doOnComplete(() -> report.finish(requireNonNullElse(usage.get(), UNREPORTED)));
-        },
-        Report::failUnlessFinished);
+    return Streams.onOwnThread(
+        caller -> {
+          StreamClient client = new StreamClient(prepared(request), chain, this, caller, session.clock());
+          if (client.provider() == Provider.ANTHROPIC) {
+            Streams.widenSharedPool();
+          }
+          client.finish(ask(request, client));
+        });
   }
 
   @Override
@@ -116,77 +143,24 @@ public final class SimmerAdvisor implements CallAdvisor, StreamAdvisor {
     return LOWEST_PRECEDENCE - 1;
   }
 
-  private void noteCalls(ChatClientResponse response) {
-    ChatResponse answer = response.chatResponse();
-    if (answer != null && answer.hasToolCalls()) {
-      CallsInFlight.of(session).note(answer);
-    }
+  private AssistantMessage ask(ChatClientRequest request, ChainClient client) {
+    List<Entry<Message>> history =
+        request.prompt().getInstructions().stream().flatMap(Entries::of).toList();
+    AssistantMessage reply = Entries.toReply(dialogue.ask(history, client));
+    CallsInFlight.of(session).expect(reply.getToolCalls());
+    return reply;
   }
 
-  /** One request under way, which once it has been answered can be sent again as a refresh. */
-  private final class Report implements Refresher {
-    private final ChatOptions options;
-    private final Dialect dialect;
-    private final ChatClientRequest request;
-    private final Function<ChatClientRequest, Flux<ChatClientResponse>> model;
-    private final ModelRequest reported;
-
-    Report(ChatClientRequest asked, Function<ChatClientRequest, Flux<ChatClientResponse>> model) {
-      this.model = model;
-      ChatOptions own =
-          requireNonNullElseGet(asked.prompt().getOptions(), ChatOptions.builder()::build);
-      dialect = Dialect.of(own);
-      options = caches ? dialect.withCaching(own) : own;
-      List<Message> kept = asked.prompt().getInstructions();
-      Prompt prompt =
-          new Prompt(
-              dialect.takesImages() ? Images.shownIn(kept) : kept,
-              caches ? options : asked.prompt().getOptions());
-      CallsInFlight.of(session).clear();
-      // Tell the session the model first, because its prompt states the budget, which depends on
-      // the model.
-      dialect.modelOf(options).ifPresent(session::assumeModel);
-      request = asked.mutate().prompt(withSections(prompt, session.systemPrompt())).build();
-      reported = session.requestStarted();
-      dialect.cachingAdvice().ifPresent(reported::cachingAdvice);
-    }
-
-    /**
-     * Returns the usage in {@code response}, or {@code earlier} if it has none. Most chunks of a
-     * stream have none.
-     */
-    Usage latestUsage(Usage earlier, ChatClientResponse response) {
-      ChatResponse chunk = response.chatResponse();
-      Usage usage = chunk == null ? UNREPORTED : dialect.usageOf(chunk);
-      long prompt = usage.inputTokens() + usage.cacheReadTokens() + usage.cacheWriteTokens();
-      return prompt + usage.outputTokens() == 0 ? earlier : usage;
-    }
-
-    void finish(Usage usage) {
-      if (keepsWarm) {
-        session.keepWarm(this);
-      }
-      reported.finished(usage);
-    }
-
-    void failUnlessFinished() {
-      reported.failed();
-    }
-
-    @Override
-    public int maxOutputTokens() {
-      return dialect.refreshOutputTokens();
-    }
-
-    @Override
-    public Usage refresh() {
-      Prompt again = new Prompt(request.prompt().getInstructions(), dialect.refreshOf(options));
-      return model
-          .apply(request.mutate().prompt(again).build())
-          .reduce(UNREPORTED, this::latestUsage)
-          .blockOptional()
-          .orElse(UNREPORTED);
-    }
+  private ChatClientRequest prepared(ChatClientRequest request) {
+    ChatOptions own =
+        requireNonNullElseGet(request.prompt().getOptions(), ChatOptions.builder()::build);
+    Dialect dialect = Dialect.of(own);
+    ChatOptions options = caches ? dialect.withCaching(own) : own;
+    // Tell the session the model first, because its prompt states the budget, which depends on the
+    // model.
+    dialect.modelOf(options).ifPresent(session::assumeModel);
+    Prompt prompt = new Prompt(request.prompt().getInstructions(), options);
+    return request.mutate().prompt(withSections(prompt, session.systemPrompt())).build();
   }
 
   private static Prompt withSections(Prompt prompt, String sections) {

@@ -1,5 +1,7 @@
 package dev.simmer.springai;
 
+import dev.simmer.dialogue.Entry;
+import java.util.stream.Stream;
 import static java.time.temporal.ChronoUnit.MILLIS;
 import static java.util.stream.Collectors.toMap;
 
@@ -35,6 +37,8 @@ import reactor.core.publisher.Flux;
  * <p>Use it in place of {@link MessageChatMemoryAdvisor}, which by default stands outside the tool
  * loop and forgets tool calls. A woken model would then not know its own job, and its prompt would
  * no longer match the cached one. This advisor stands inside the loop.
+ *
+ * <p>The session's secrets are masked in each message before it is sent or stored.
  */
 public final class SimmerMemory
     implements Conversation.Memory, MemoryAdvisor, CallAdvisor, StreamAdvisor {
@@ -51,13 +55,15 @@ public final class SimmerMemory
   private static final int ORDER = 0;
 
   private final StagingMemory memory;
+  private final Masking masking;
   private final Session session;
   private final String conversationId;
   private final CallsInFlight inFlight;
   private final MessageChatMemoryAdvisor advisor;
 
-  private SimmerMemory(StagingMemory memory, Session session) {
-    this.memory = memory;
+  private SimmerMemory(ChatMemory stored, Session session) {
+    masking = new Masking(session.extensionContext()::mask);
+    memory = new StagingMemory(stored, masking);
     this.session = session;
     conversationId = session.id();
     inFlight = CallsInFlight.of(session);
@@ -71,7 +77,7 @@ public final class SimmerMemory
    */
   public static SimmerMemory of(Session session, ChatMemory memory) {
     requireToolCalls(memory);
-    return new SimmerMemory(new StagingMemory(memory), session);
+    return new SimmerMemory(memory, session);
   }
 
   /**
@@ -99,7 +105,7 @@ public final class SimmerMemory
             JOB_STARTS, startsOf(jobIds),
             EVENT_IDS, events.stream().map(Event::id).toList());
     memory.stage(
-        UserMessage.builder().text(text).metadata(Images.keptIn(ids, attachments)).build());
+        UserMessage.builder().text(text).metadata(Entries.withImages(ids, attachments)).build());
   }
 
   @Override
@@ -118,6 +124,16 @@ public final class SimmerMemory
    */
   public List<Message> messages() {
     return memory.get(conversationId);
+  }
+
+  /**
+   * Returns a stored message as entries, which have the notices of a reply. The second copy of its
+   * thinking, which some memories hold, has none.
+   *
+   * @since 0.3.0
+   */
+  public static Stream<Entry<Message>> entriesOf(Message message) {
+    return Entries.of(message);
   }
 
   @Override
@@ -185,8 +201,9 @@ public final class SimmerMemory
   }
 
   private ChatClientRequest prepared(ChatClientRequest request) {
+    // The model gets a message as it is stored, so that the next request begins as this one does.
     List<Message> messages =
-        request.prompt().getInstructions().stream().map(this::withImages).toList();
+        request.prompt().getInstructions().stream().map(masking::applyTo).map(this::withImages).toList();
     return request
         .mutate()
         .prompt(new Prompt(messages, request.prompt().getOptions()))
@@ -204,7 +221,7 @@ public final class SimmerMemory
             .toList();
     return ToolResponseMessage.builder()
         .responses(results.getResponses())
-        .metadata(Images.keptIn(results.getMetadata(), attachments))
+        .metadata(Entries.withImages(results.getMetadata(), attachments))
         .build();
   }
 }

@@ -2,11 +2,7 @@ package dev.simmer.springai;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.simmer.host.time.HostClock;
-import io.micrometer.observation.Observation;
-import io.micrometer.observation.contextpropagation.ObservationThreadLocalAccessor;
 import java.util.List;
-import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicReference;
 import org.springframework.ai.chat.client.ChatClientMessageAggregator;
 import org.springframework.ai.chat.client.ChatClientRequest;
@@ -55,13 +51,7 @@ public final class SimmerToolLoop extends ToolCallingAdvisor {
   @Override
   public Flux<ChatClientResponse> adviseStream(
       ChatClientRequest request, StreamAdvisorChain chain) {
-    return Flux.create(
-        sink -> {
-          FutureTask<Boolean> loop =
-              new FutureTask<>(() -> new StreamedTurn(chain, sink).run(request), true);
-          sink.onCancel(() -> loop.cancel(true));
-          HostClock.system().execute(loop);
-        });
+    return Streams.onOwnThread(sink -> new StreamedTurn(chain, sink).run(request));
   }
 
   /** Lets the blocking loop drive a stream: each request is streamed, and then returned whole. */
@@ -76,21 +66,10 @@ public final class SimmerToolLoop extends ToolCallingAdvisor {
     }
 
     void run(ChatClientRequest request) {
-      Observation parent =
-          sink.contextView()
-              .<Observation>getOrEmpty(ObservationThreadLocalAccessor.KEY)
-              .orElse(Observation.NOOP);
-      try (Observation.Scope scope = parent.openScope()) {
-        ChatClientResponse last = adviseCall(request, this);
-        // A tool returned directly or reached its limit, so this answer has not been streamed.
-        if (toolsHadTheLastWord) {
-          sink.next(last);
-        }
-        sink.complete();
-      } catch (Throwable e) {
-        if (!sink.isCancelled()) {
-          sink.error(e);
-        }
+      ChatClientResponse last = adviseCall(request, this);
+      // A tool returned directly or reached its limit, so this answer has not been streamed.
+      if (toolsHadTheLastWord) {
+        sink.next(last);
       }
     }
 

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.springframework.ai.chat.memory.ChatMemory;
+import org.springframework.ai.chat.messages.AssistantMessage;
 import org.springframework.ai.chat.messages.Message;
 import org.springframework.ai.chat.messages.UserMessage;
 
@@ -17,9 +18,11 @@ import org.springframework.ai.chat.messages.UserMessage;
  */
 final class StagingMemory implements ChatMemory {
   private final ChatMemory stored;
+  private final Masking masking;
   private final List<Message> staged = new ArrayList<>();
 
-  StagingMemory(ChatMemory stored) {
+  StagingMemory(ChatMemory stored, Masking masking) {
+    this.masking = masking;
     this.stored = stored;
   }
 
@@ -42,7 +45,13 @@ final class StagingMemory implements ChatMemory {
     if (!staged.isEmpty() && messages.stream().allMatch(UserMessage.class::isInstance)) {
       staged.addAll(messages);
     } else {
-      stored.add(conversationId, Stream.concat(staged.stream(), messages.stream()).toList());
+      Stream<Message> said =
+          messages.stream()
+              .filter(message -> !Entries.isOnlyThinking(message))
+              .map(
+                  each ->
+                      each instanceof AssistantMessage reply ? Entries.withOwnText(reply) : each);
+      stored.add(conversationId, Stream.concat(staged.stream(), said).map(masking::applyTo).toList());
       staged.clear();
     }
   }

@@ -12,8 +12,8 @@ import org.springframework.ai.chat.model.ChatResponse;
 import org.springframework.ai.chat.prompt.Prompt;
 
 /**
- * The prompt of a refresh, which keeps the conversation out of the log. Spring AI's clients log the
- * whole prompt of a call whose answer has no content, and a refresh's answer often has none.
+ * A prompt that keeps the conversation out of the log. Spring AI's clients log the whole prompt of
+ * a call whose answer has no content.
  */
 final class UnloggedPrompt extends Prompt {
   private UnloggedPrompt(Prompt prompt) {
@@ -31,15 +31,18 @@ final class UnloggedPrompt extends Prompt {
           return new ChatResponse(List.of());
         };
     ChatModelCallAdvisor.builder().chatModel(recorder).build().adviseCall(request, chain);
+    return withoutOutputFormat(unlogged.context(request.context()).build());
+  }
 
+  static ChatClientRequest withoutOutputFormat(ChatClientRequest request) {
     Map<String, Object> context = new HashMap<>(request.context());
     context.remove(ChatClientAttributes.OUTPUT_FORMAT.getKey());
     context.remove(ChatClientAttributes.STRUCTURED_OUTPUT_SCHEMA.getKey());
-    return unlogged.context(context).build();
+    return new ChatClientRequest(request.prompt(), context);
   }
 
   @Override
   public String toString() {
-    return "a refresh of the prompt cache, which needs no answer";
+    return "(not logged)";
   }
 }

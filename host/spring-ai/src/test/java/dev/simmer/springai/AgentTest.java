@@ -1,5 +1,10 @@
 package dev.simmer.springai;
 
+import dev.simmer.fakeprovider.contract.ConversationContract;
+import java.util.stream.Stream;
+import org.springframework.ai.chat.messages.Message;
+import org.springframework.ai.chat.messages.ToolResponseMessage;
+import org.springframework.ai.chat.messages.ToolResponseMessage.ToolResponse;
 import static java.util.stream.Collectors.joining;
 
 import dev.simmer.fakeprovider.contract.AgentContract;
@@ -25,7 +30,7 @@ class AgentTest {
     }
   }
 
-  abstract static class Variant extends AgentContract {
+  abstract static class Variant extends ConversationContract {
     private final Clients clients;
     private final boolean streams;
 
@@ -51,16 +56,38 @@ class AgentTest {
 
     @Override
     protected Conversation assemble(AgentSetup setup) {
-      var memory = SimmerMemory.of(setup.session(), MessageWindowChatMemory.builder().build());
-      var advisor = SimmerAdvisor.of(setup.session());
+      ChatMemory stored =
+          setup.memory(
+              () -> MessageWindowChatMemory.builder().maxMessages(100_000).build(),
+              kept -> texts(kept.get(setup.session().id())));
+      var memory = SimmerMemory.of(setup.session(), stored);
+      var advisor = SimmerAdvisor.of(setup.session()).onNotice(setup::notice);
+      if (setup.window().isPresent()) {
+        advisor = advisor.compacting(setup.window().getAsInt());
+      }
       ChatClient client =
-          ChatClient.builder(clients.model(setup.url(), setup.retention()))
-              .defaultSystem(AgentSetup.SYSTEM)
+          ChatClient.builder(clients.model(setup.url(), setup.retention(), setup.anthropicModel()))
+              .defaultSystem(setup.system())
               .defaultTools(SimmerTools.provider(setup.session()))
               .defaultAdvisors(memory, setup.keepsWarm() ? advisor.keepingWarm() : advisor)
               .defaultAdvisors(loop())
               .build();
       return Conversation.start(setup.session(), memory, text -> setup.reply(ask(client, text)));
+    }
+
+    @Override
+    protected boolean streams() {
+      return streams;
+    }
+
+    private static List<String> texts(List<Message> messages) {
+      return messages.stream()
+          .flatMap(
+              message ->
+                  message instanceof ToolResponseMessage results
+                      ? results.getResponses().stream().map(ToolResponse::responseData)
+                      : Stream.ofNullable(message.getText()))
+          .toList();
     }
 
     List<Advisor> loop() {

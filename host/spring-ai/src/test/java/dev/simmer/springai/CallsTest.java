@@ -22,11 +22,9 @@ import java.awt.image.BufferedImage;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Base64;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -37,8 +35,6 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.springframework.ai.chat.client.ChatClient;
 import org.springframework.ai.chat.memory.MessageWindowChatMemory;
 import org.springframework.ai.chat.messages.AssistantMessage;
-import org.springframework.ai.chat.messages.Message;
-import org.springframework.ai.chat.messages.UserMessage;
 import org.springframework.ai.chat.model.ToolContext;
 import org.springframework.ai.tool.annotation.Tool;
 
@@ -133,19 +129,6 @@ class CallsTest {
     talkThrough(Clients.OPEN_AI, false).send("Look.");
 
     assertThat(lastRequest()).containsOnlyOnce("iVBORw0K").contains("data:image/png;base64,iVBOR");
-  }
-
-  @Test
-  void aRequestHasOnlyTheLatestTwentyImages() {
-    Message news =
-        UserMessage.builder()
-            .text("News.")
-            .metadata(Images.keptIn(Map.of(), List.of(SHOT)))
-            .build();
-
-    assertThat(Images.shownIn(Collections.nCopies(22, news)))
-        .extracting(message -> ((UserMessage) message).getMedia().size())
-        .isEqualTo(IntStream.range(0, 22).mapToObj(i -> i < 2 ? 0 : 1).toList());
   }
 
   private Conversation talkThrough(Clients clients, boolean streams) {

@@ -15,7 +15,7 @@ import org.springframework.ai.openai.OpenAiChatOptions;
 enum Clients {
   ANTHROPIC {
     @Override
-    ChatModel model(String url, CacheRetention retention) {
+    ChatModel model(String url, CacheRetention retention, String claude) {
       var cache = AnthropicCacheOptions.builder().cacheToolResults(true);
       if (retention != CacheRetention.NONE) {
         cache.strategy(AnthropicCacheStrategy.CONVERSATION_HISTORY);
@@ -26,12 +26,13 @@ enum Clients {
         }
       }
       return AnthropicChatModel.builder()
+.httpClientBuilderCustomizer(new SimmerAnthropicCustomizer())
           .options(
               AnthropicChatOptions.builder()
                   .baseUrl(url)
                   .apiKey("none")
                   .maxRetries(0)
-                  .model("claude-sonnet-4-5")
+                  .model(claude)
                   .cacheOptions(cache.build())
                   .build())
           .build();
@@ -39,7 +40,7 @@ enum Clients {
   },
   OPEN_AI {
     @Override
-    ChatModel model(String url, CacheRetention retention) {
+    ChatModel model(String url, CacheRetention retention, String claude) {
       return OpenAiChatModel.builder()
           .options(
               OpenAiChatOptions.builder()
@@ -52,5 +53,9 @@ enum Clients {
     }
   };
 
-  abstract ChatModel model(String url, CacheRetention retention);
+  ChatModel model(String url, CacheRetention retention) {
+    return model(url, retention, "claude-sonnet-4-5");
+  }
+
+  abstract ChatModel model(String url, CacheRetention retention, String claude);
 }

@@ -1,5 +1,6 @@
 package dev.simmer.springai;
 
+import static org.awaitility.Awaitility.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.simmer.fakeprovider.Exchange;
@@ -222,8 +223,14 @@ class SimmerAdvisorTest {
   private void assertRefreshedDuringABuild() throws InterruptedException {
     waitForABuild();
 
-    assertThat(provider.exchanges())
-        .last()
-        .matches(last -> last.isRefresh() && last.cacheReadTokens() > 0);
+    // A cancelled stream's thread reports its end a moment after the cancellation.
+    await()
+        .untilAsserted(
+            () -> {
+              clock.advance(Duration.ZERO);
+              assertThat(provider.exchanges())
+                  .last()
+                  .matches(last -> last.isRefresh() && last.cacheReadTokens() > 0);
+            });
   }
 }

@@ -49,6 +49,11 @@ class SimmerToolLoopTest {
   }
 
   static class Direct {
+    @Tool
+    void crash() {
+      throw new OutOfMemoryError("no memory");
+    }
+
     @Tool(returnDirect = true)
     int answer() {
       return 42;
@@ -113,7 +118,7 @@ class SimmerToolLoopTest {
 
   @Test
   void aFailureOfTheLoopFailsTheStream() {
-    assertThatThrownBy(() -> stream("nonesuch").blockLast()).hasMessageContaining("nonesuch");
+    assertThatThrownBy(() -> stream("crash").blockLast()).hasMessageContaining("no memory");
   }
 
   private Flux<String> stream(String tool) {

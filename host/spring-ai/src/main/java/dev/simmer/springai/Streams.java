@@ -1,0 +1,73 @@
+package dev.simmer.springai;
+
+import dev.simmer.host.time.HostClock;
+import io.micrometer.observation.Observation;
+import io.micrometer.observation.contextpropagation.ObservationThreadLocalAccessor;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.FluxSink;
+import reactor.core.scheduler.Scheduler;
+import reactor.core.scheduler.Schedulers;
+
+/** Gives streams the threads that they need, so that no conversation waits for another. */
+final class Streams {
+  private static final String POOL_SIZE_PROPERTY = "reactor.schedulers.defaultBoundedElasticSize";
+  private static final int MOST_THREADS = 10_000;
+  private static final AtomicBoolean POOL_CHECKED = new AtomicBoolean();
+
+  private Streams() {}
+
+  /** Returns what {@code work} emits on a thread of its own, which a cancellation interrupts. */
+  static <T> Flux<T> onOwnThread(Consumer<FluxSink<T>> work) {
+    return Flux.create(
+        sink -> {
+          FutureTask<Boolean> task = new FutureTask<>(() -> run(work, sink), true);
+          sink.onCancel(() -> task.cancel(true));
+          HostClock.system().execute(task);
+        });
+  }
+
+  /**
+   * Lifts the limit of ten threads for each core on Reactor's shared {@code boundedElastic}
+   * scheduler, unless the application has set a limit. Spring AI's Anthropic client holds one of
+   * those threads for the length of each reply, and cannot be given another scheduler.
+   */
+  static void widenSharedPool() {
+    if (POOL_CHECKED.getAndSet(true)
+        || System.getProperty(POOL_SIZE_PROPERTY) != null
+        || Schedulers.DEFAULT_BOUNDED_ELASTIC_ON_VIRTUAL_THREADS) {
+      return;
+    }
+    // Unlike setFactory, this lets the work on the old schedulers go on.
+    var unused =
+        Schedulers.setFactoryWithSnapshot(
+            new Schedulers.Factory() {
+              @Override
+              public Scheduler newBoundedElastic(
+                  int threads, int queued, ThreadFactory factory, int ttlSeconds) {
+                int limit =
+                    threads == Schedulers.DEFAULT_BOUNDED_ELASTIC_SIZE ? MOST_THREADS : threads;
+                return Schedulers.Factory.super.newBoundedElastic(
+                    limit, queued, factory, ttlSeconds);
+              }
+            });
+  }
+
+  private static <T> void run(Consumer<FluxSink<T>> work, FluxSink<T> sink) {
+    Observation parent =
+        sink.contextView()
+            .<Observation>getOrEmpty(ObservationThreadLocalAccessor.KEY)
+            .orElse(Observation.NOOP);
+    try (Observation.Scope scope = parent.openScope()) {
+      work.accept(sink);
+      sink.complete();
+    } catch (Throwable e) {
+      if (!sink.isCancelled()) {
+        sink.error(e);
+      }
+    }
+  }
+}
