@@ -94,7 +94,7 @@
 
     <dependency>
       <groupId>dev.simmer</groupId>
-      <artifactId>simmer-fake-provider</artifactId>
+      <artifactId>simmer-adapter-contract</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -108,6 +108,11 @@
           <artifactId>spring-boot-starter-logging</artifactId>
         </exclusion>
       </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.ai</groupId>
+      <artifactId>spring-ai-anthropic</artifactId>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>org.springframework.ai</groupId>

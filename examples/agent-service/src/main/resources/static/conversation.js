@@ -32,6 +32,7 @@ const handlers = {
   message: ({ text }) => say('message', text),
   reply: ({ text }) => say('reply', text),
   failure: ({ text }) => say('failure', text),
+  notice: ({ kind, text }) => say(`notice ${kind}`, text),
   chunk({ text }) {
     draft ??= say('draft', '');
     draft.append(text);

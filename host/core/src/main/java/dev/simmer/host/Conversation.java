@@ -1,5 +1,6 @@
 package dev.simmer.host;
 
+import com.google.common.base.Throwables;
 import static java.util.Objects.requireNonNull;
 
 import dev.simmer.host.inbox.Event;
@@ -161,7 +162,9 @@ public final class Conversation {
       try {
         result = call.get();
       } catch (Throwable e) {
-        onFailure.accept(batch.offer);
+        if (Throwables.getCausalChain(e).stream().noneMatch(TryLaterException.class::isInstance)) {
+          onFailure.accept(batch.offer);
+        }
         if (removeUnanswered(news)) {
           fresh.forEach(event -> remembered.remove(event.id()));
         }

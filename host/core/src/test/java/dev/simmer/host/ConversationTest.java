@@ -155,6 +155,26 @@ class ConversationTest {
   }
 
   @Test
+  void anOutageInUsersTurnsSetsNoNewsAside() throws Exception {
+    agent =
+        text -> {
+          throw new TryLaterException("529");
+        };
+    try (Turn holdWakes = session.beginTurn()) {
+      startEcho("news", 1);
+      clock.advance(ofSeconds(1));
+      for (int i = 0; i < 10; i++) {
+        assertThatThrownBy(() -> conversation.send("Hello")).hasMessage("529");
+      }
+      agent = this::answer;
+    }
+    clock.advance(ofSeconds(1));
+    assertThat(String.join("\n", messages))
+        .containsOnlyOnce("echo_1: exited")
+        .doesNotContain("could not be delivered");
+  }
+
+  @Test
   void aUsersTurnWaitsForAWakeThatIsUnderWay() throws Exception {
     CompletableFuture<Boolean> mayAnswer = new CompletableFuture<>();
     agent =

@@ -45,7 +45,7 @@ final class Mender<M> {
           case REASONING -> dropReasoning() || flattenCalls();
           case IMAGE -> dropImages() || leaveOutFailed(0);
           case TOOL -> leaveOutTool(fault);
-          case MESSAGES -> leaveOutFailed(0) || dropReasoning() || dropImages() || flattenCalls();
+          case MESSAGES -> dropReasoning() || flattenCalls() || leaveOutFailed(0) || dropImages();
           default -> leaveOutFailed(0);
         };
     if (!changed) {

@@ -125,7 +125,8 @@ public final class SimmerAdvisor implements CallAdvisor, StreamAdvisor {
       ChatClientRequest request, StreamAdvisorChain chain) {
     return Streams.onOwnThread(
         caller -> {
-          StreamClient client = new StreamClient(prepared(request), chain, this, caller, session.clock());
+          StreamClient client =
+              new StreamClient(prepared(request), chain, this, caller, session.clock());
           if (client.provider() == Provider.ANTHROPIC) {
             Streams.widenSharedPool();
           }

@@ -1,10 +1,9 @@
 package dev.simmer.springai;
 
-import dev.simmer.dialogue.Entry;
-import java.util.stream.Stream;
 import static java.time.temporal.ChronoUnit.MILLIS;
 import static java.util.stream.Collectors.toMap;
 
+import dev.simmer.dialogue.Entry;
 import dev.simmer.host.Conversation;
 import dev.simmer.host.JobView;
 import dev.simmer.host.Session;
@@ -13,6 +12,7 @@ import dev.simmer.sdk.Attachment;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.springframework.ai.chat.client.ChatClientRequest;
 import org.springframework.ai.chat.client.ChatClientResponse;
 import org.springframework.ai.chat.client.advisor.MessageChatMemoryAdvisor;
@@ -203,7 +203,10 @@ public final class SimmerMemory
   private ChatClientRequest prepared(ChatClientRequest request) {
     // The model gets a message as it is stored, so that the next request begins as this one does.
     List<Message> messages =
-        request.prompt().getInstructions().stream().map(masking::applyTo).map(this::withImages).toList();
+        request.prompt().getInstructions().stream()
+            .map(masking::applyTo)
+            .map(this::withImages)
+            .toList();
     return request
         .mutate()
         .prompt(new Prompt(messages, request.prompt().getOptions()))

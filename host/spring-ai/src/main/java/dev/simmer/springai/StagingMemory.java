@@ -51,7 +51,8 @@ final class StagingMemory implements ChatMemory {
               .map(
                   each ->
                       each instanceof AssistantMessage reply ? Entries.withOwnText(reply) : each);
-      stored.add(conversationId, Stream.concat(staged.stream(), said).map(masking::applyTo).toList());
+      stored.add(
+          conversationId, Stream.concat(staged.stream(), said).map(masking::applyTo).toList());
       staged.clear();
     }
   }

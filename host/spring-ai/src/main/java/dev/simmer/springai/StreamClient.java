@@ -1,20 +1,18 @@
 package dev.simmer.springai;
 
-import reactor.core.scheduler.Schedulers;
-import dev.simmer.dialogue.Silence;
-import dev.simmer.host.time.HostClock;
-import java.util.concurrent.CompletableFuture;
-import reactor.core.publisher.Mono;
 import static java.util.Objects.requireNonNullElse;
 import static org.springframework.util.StringUtils.hasText;
 
 import dev.simmer.dialogue.Provider;
+import dev.simmer.dialogue.Silence;
+import dev.simmer.host.time.HostClock;
 import java.io.EOFException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeoutException;
 import org.springframework.ai.chat.client.ChatClientRequest;
 import org.springframework.ai.chat.client.ChatClientResponse;
@@ -25,6 +23,8 @@ import org.springframework.ai.chat.model.ChatResponse;
 import org.springframework.ai.chat.model.Generation;
 import org.springframework.ai.chat.prompt.ChatOptions;
 import reactor.core.publisher.FluxSink;
+import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
 
 /**
  * Streams each reply. Its text and thinking go to the caller at once, while its calls and its

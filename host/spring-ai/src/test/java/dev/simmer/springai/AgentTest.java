@@ -1,23 +1,22 @@
 package dev.simmer.springai;
 
-import dev.simmer.fakeprovider.contract.ConversationContract;
-import java.util.stream.Stream;
-import org.springframework.ai.chat.messages.Message;
-import org.springframework.ai.chat.messages.ToolResponseMessage;
-import org.springframework.ai.chat.messages.ToolResponseMessage.ToolResponse;
 import static java.util.stream.Collectors.joining;
 
-import dev.simmer.fakeprovider.contract.AgentContract;
 import dev.simmer.fakeprovider.contract.AgentFixture.Build;
 import dev.simmer.fakeprovider.contract.AgentSetup;
+import dev.simmer.fakeprovider.contract.ConversationContract;
 import dev.simmer.host.Conversation;
 import dev.simmer.sdk.ToolPlugin;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Nested;
 import org.springframework.ai.chat.client.ChatClient;
 import org.springframework.ai.chat.client.advisor.api.Advisor;
 import org.springframework.ai.chat.memory.ChatMemory;
 import org.springframework.ai.chat.memory.MessageWindowChatMemory;
+import org.springframework.ai.chat.messages.Message;
+import org.springframework.ai.chat.messages.ToolResponseMessage;
+import org.springframework.ai.chat.messages.ToolResponseMessage.ToolResponse;
 import org.springframework.ai.chat.model.ToolContext;
 import org.springframework.ai.tool.annotation.Tool;
 

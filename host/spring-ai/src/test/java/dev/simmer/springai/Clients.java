@@ -26,7 +26,7 @@ enum Clients {
         }
       }
       return AnthropicChatModel.builder()
-.httpClientBuilderCustomizer(new SimmerAnthropicCustomizer())
+          .httpClientBuilderCustomizer(new SimmerAnthropicCustomizer())
           .options(
               AnthropicChatOptions.builder()
                   .baseUrl(url)

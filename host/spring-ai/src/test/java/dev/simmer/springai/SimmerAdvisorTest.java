@@ -1,7 +1,7 @@
 package dev.simmer.springai;
 
-import static org.awaitility.Awaitility.await;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.simmer.fakeprovider.Exchange;
 import dev.simmer.fakeprovider.FakeProvider;

@@ -30,6 +30,15 @@ public interface ChatEvent {
   /** What the agent said, whole. It takes the place of the chunks before it. */
   record Reply(String text) implements ChatEvent {}
 
+  /**
+   * Something to know about the reply before it, or about the turn if that has no reply.
+   *
+   * @param kind {@code refused}, {@code empty}, {@code cut}, {@code mended}, {@code compacted} or
+   *     {@code retrying}; see {@link dev.simmer.dialogue.Notice.Kind}
+   * @since 0.3.0
+   */
+  record Notice(String kind, String text) implements ChatEvent {}
+
   /** The agent called a tool, with these arguments as JSON. */
   record Call(String callId, String tool, String arguments) implements ChatEvent {}
 

@@ -63,6 +63,7 @@ class ReplacedBeansTest extends ServiceFixture {
         .containsExactlyInAnyOrder(
             "simmerStores",
             "simmerConversationStore",
+            "simmerAnthropicCustomizer",
             "simmerUserDirectories",
             "simmerServicePrivacy",
             "simmerSandboxCheck");

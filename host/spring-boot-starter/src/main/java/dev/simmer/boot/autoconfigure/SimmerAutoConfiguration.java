@@ -45,7 +45,7 @@ import org.springframework.core.env.Environment;
   SimmerProperties.Shell.class,
   SimmerProperties.Chats.class
 })
-@Import(PluginBeans.class)
+@Import({PluginBeans.class, AnthropicBeans.class})
 public final class SimmerAutoConfiguration {
   SimmerAutoConfiguration() {}
 

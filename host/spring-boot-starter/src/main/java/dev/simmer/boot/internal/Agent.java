@@ -20,9 +20,10 @@ final class Agent {
   private final ChatClient client;
   private final boolean streams;
 
-  /** The tool loop waits for each stream, so the threads that write this never overlap. */
+  /** The tool loop waits for each stream, so the threads that write these never overlap. */
   private final StringBuilder lastReply = new StringBuilder();
 
+  private int requestsInTurn;
   private volatile boolean stopped;
 
   Agent(AgentParts parts, Chat chat, Session session, ChatMemory messages, Feed feed) {
@@ -35,6 +36,7 @@ final class Agent {
         parts.newClient(
             chat,
             session,
+            parts.advisorOf(session).onNotice(feed::notice).onRetraction(() -> retract(feed)),
             new RequestTap(order - 1, this::beginRequest, feed::chunk, feed::memoryChanged),
             memory,
             new RequestTap(order + 1, feed::memoryChanged, text -> {}, this::checkNotStopped));
@@ -46,6 +48,15 @@ final class Agent {
 
   /** Runs the tool loop, and returns the text of its last reply. */
   String ask(UserMessage message, Observation turn) {
+    requestsInTurn = 0;
+    try {
+      return runLoop(message, turn);
+    } catch (RuntimeException e) {
+      throw requestsInTurn > 1 ? new FailedTurn.AfterCallsException(e) : e;
+    }
+  }
+
+  private String runLoop(UserMessage message, Observation turn) {
     var request = client.prompt().messages(message);
     if (!streams) {
       return requireNonNullElse(request.call().content(), "");
@@ -63,7 +74,13 @@ final class Agent {
     stopped = true;
   }
 
+  private void retract(Feed feed) {
+    lastReply.setLength(0);
+    feed.retract();
+  }
+
   private void beginRequest() {
+    requestsInTurn++;
     checkNotStopped();
     lastReply.setLength(0);
   }

@@ -47,15 +47,13 @@ public record AgentParts(
     ToolCallingManager calls =
         ToolCallingManager.builder()
             .observationRegistry(observations)
-            .resolutionFallbackEnabled(true)
-            .toolCallbackResolver(name -> new UnknownTool(name, session))
             .unlimitedCallsPerTool()
             .maxTotalToolCalls(options.maxCallsPerTurn())
             .build();
     ChatClient.Builder client =
         ChatClient.builder(model, observations, null, null)
             .defaultTools(SimmerTools.provider(session))
-            .defaultAdvisors(SimmerToolLoop.of(calls), advisorOf(session))
+            .defaultAdvisors(SimmerToolLoop.of(calls))
             .defaultAdvisors(advisors);
     Optional.ofNullable(options.systemPrompt())
         .filter(StringUtils::hasText)
@@ -64,9 +62,10 @@ public record AgentParts(
     return client.build();
   }
 
-  private SimmerAdvisor advisorOf(Session session) {
-    SimmerAdvisor plain = SimmerAdvisor.of(session);
-    SimmerAdvisor caching = options.promptCaching() ? plain.caching() : plain;
-    return options.keepWarm() ? caching.keepingWarm() : caching;
+  SimmerAdvisor advisorOf(Session session) {
+    SimmerAdvisor advisor = SimmerAdvisor.of(session);
+    advisor = options.promptCaching() ? advisor.caching() : advisor;
+    advisor = options.compaction() ? advisor.compacting(options.contextWindowTokens()) : advisor;
+    return options.keepWarm() ? advisor.keepingWarm() : advisor;
   }
 }

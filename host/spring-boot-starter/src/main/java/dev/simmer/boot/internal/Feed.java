@@ -1,6 +1,7 @@
 package dev.simmer.boot.internal;
 
 import dev.simmer.boot.ChatEvent;
+import dev.simmer.dialogue.Notice;
 import dev.simmer.host.JobView;
 import java.util.ArrayList;
 import java.util.List;
@@ -63,6 +64,21 @@ final class Feed {
   synchronized void chunk(String text) {
     unfinishedReply.append(text);
     publish(List.of(new ChatEvent.Chunk(text)));
+  }
+
+  /** Takes the chunks of a reply off the page, because the model will be asked again. */
+  synchronized void retract() {
+    if (!unfinishedReply.isEmpty()) {
+      unfinishedReply.setLength(0);
+      publish(everything());
+    }
+  }
+
+  /** Shows a notice that is not stored. The others come with their reply, from the memory. */
+  synchronized void notice(Notice notice) {
+    if (notice.kind() == Notice.Kind.RETRYING) {
+      publish(List.of(Transcript.eventOf(notice)));
+    }
   }
 
   synchronized void memoryChanged() {

@@ -114,7 +114,7 @@ final class Room {
         service.parts().openSession(chat, sessionId, listener, otherHost -> displaced.set(true));
     ConversationStore.Writer writer = null;
     try {
-      writer = service.directory().open(key, message);
+      writer = service.directory().open(key, session.extensionContext().mask(message));
       OpenChat opened = new OpenChat(service, chat, session, writer, displaced, feed, traces);
       open = opened;
       var unused = opened.conversation();
@@ -192,7 +192,7 @@ final class Room {
     } catch (RuntimeException e) {
       LOG.warn("Could not answer a message in session {}: {}", sessionId, e.toString());
       LOG.debug("The failure in full", e);
-      feed.failed("The message was not answered. Send it again.");
+      feed.failed(FailedTurn.textFor(e));
       throw e;
     } finally {
       places.release();

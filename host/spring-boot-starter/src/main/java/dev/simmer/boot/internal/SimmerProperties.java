@@ -59,6 +59,9 @@ public final class SimmerProperties {
    * @param streaming Whether replies are streamed from the model.
    * @param promptCaching Whether to turn on the prompt caching of a provider that must be asked.
    * @param keepWarm Whether to refresh the prompt cache while a job runs, as long as that pays.
+   * @param compaction Whether a long conversation is summarized in good time, while the prompt
+   *     cache is warm.
+   * @param contextWindowTokens Tokens that the model's context holds, for compaction.
    * @param idleTimeout Time without a turn or a job after which a conversation is released.
    * @param drainTimeout Time for which shutdown waits for turns, and for jobs that cannot outlive
    *     the service.
@@ -72,6 +75,8 @@ public final class SimmerProperties {
       @DefaultValue("true") boolean streaming,
       @DefaultValue("true") boolean promptCaching,
       @DefaultValue("true") boolean keepWarm,
+      @DefaultValue("true") boolean compaction,
+      @DefaultValue("200000") int contextWindowTokens,
       @DefaultValue("5m") @DurationUnit(ChronoUnit.SECONDS) Duration idleTimeout,
       @DefaultValue("25s") @DurationUnit(ChronoUnit.SECONDS) Duration drainTimeout,
       @DefaultValue("100000") int maxMessageChars,
@@ -80,6 +85,7 @@ public final class SimmerProperties {
     public Chats {
       checkArgument(!idleTimeout.isNegative(), "idle-timeout must not be negative");
       checkArgument(!drainTimeout.isNegative(), "drain-timeout must not be negative");
+      checkArgument(contextWindowTokens >= 1000, "context-window-tokens must be at least 1000");
       checkArgument(maxMessageChars > 0, "max-message-chars must be positive");
       checkArgument(maxWaitingMessages > 0, "max-waiting-messages must be positive");
       checkArgument(maxCallsPerTurn > 0, "max-calls-per-turn must be positive");

@@ -1,41 +1,60 @@
 package dev.simmer.boot.internal;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.simmer.boot.ChatEvent;
+import dev.simmer.dialogue.Entry;
+import dev.simmer.dialogue.Notice;
 import dev.simmer.springai.SimmerMemory;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Stream;
-import org.springframework.ai.chat.messages.AssistantMessage;
 import org.springframework.ai.chat.messages.Message;
-import org.springframework.ai.chat.messages.ToolResponseMessage;
-import org.springframework.ai.chat.messages.UserMessage;
 
-/** Turns what the model remembers into what a page shows. */
+/** Turns the stored messages into what a page shows. */
 final class Transcript {
   private Transcript() {}
 
   static List<ChatEvent> of(List<Message> messages) {
-    return messages.stream().flatMap(Transcript::eventsOf).toList();
+    return messages.stream()
+        .flatMap(SimmerMemory::entriesOf)
+        .flatMap(Transcript::eventsOf)
+        .toList();
   }
 
-  private static Stream<ChatEvent> eventsOf(Message message) {
-    String text = requireNonNullElse(message.getText(), "");
-    if (message instanceof AssistantMessage reply) {
-      return Stream.concat(
-          text.isEmpty() ? Stream.empty() : Stream.of(new ChatEvent.Reply(text)),
-          reply.getToolCalls().stream()
-              .map(call -> new ChatEvent.Call(call.id(), call.name(), call.arguments())));
+  static ChatEvent eventOf(Notice notice) {
+    return new ChatEvent.Notice(notice.kind().name().toLowerCase(Locale.ROOT), notice.text());
+  }
+
+  private static Stream<ChatEvent> eventsOf(Entry<Message> entry) {
+    return switch (entry.role()) {
+      case REPLY -> eventsOfReply(entry).stream();
+      case RESULT ->
+          Stream.of(new ChatEvent.Result(entry.call().id(), entry.call().tool(), entry.text()));
+      case NEWS, USER -> eventsInUsersRole(entry);
+    };
+  }
+
+  private static List<ChatEvent> eventsOfReply(Entry<Message> reply) {
+    List<ChatEvent> events = new ArrayList<>();
+    reply.rejected().stream().flatMap(Transcript::eventsOf).forEach(events::add);
+    List<Notice> notices = reply.notices();
+    // A refusal that came without words has its notice as its text.
+    if (!reply.text().isBlank() && notices.stream().noneMatch(n -> n.text().equals(reply.text()))) {
+      events.add(new ChatEvent.Reply(reply.text()));
     }
-    if (message instanceof ToolResponseMessage results) {
-      return results.getResponses().stream()
-          .map(result -> new ChatEvent.Result(result.id(), result.name(), result.responseData()));
-    }
-    if (message.getMetadata().get(SimmerMemory.JOB_IDS) instanceof List<?> jobIds) {
-      return jobIds.isEmpty()
+    notices.forEach(notice -> events.add(eventOf(notice)));
+    reply.calls().forEach(c -> events.add(new ChatEvent.Call(c.id(), c.tool(), c.arguments())));
+    return events;
+  }
+
+  private static Stream<ChatEvent> eventsInUsersRole(Entry<Message> entry) {
+    Message stored = entry.source();
+    if (stored != null && stored.getMetadata().get(SimmerMemory.JOB_IDS) instanceof List<?> jobs) {
+      return jobs.isEmpty()
           ? Stream.empty()
-          : Stream.of(new ChatEvent.Wake(jobIds.stream().map(String::valueOf).toList(), text));
+          : Stream.of(
+              new ChatEvent.Wake(jobs.stream().map(String::valueOf).toList(), entry.text()));
     }
-    return message instanceof UserMessage ? Stream.of(new ChatEvent.Message(text)) : Stream.empty();
+    return Stream.of(new ChatEvent.Message(entry.text()));
   }
 }
