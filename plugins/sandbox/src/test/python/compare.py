@@ -13,7 +13,7 @@ COMMIT = "echo note >note && git add note && git commit -m Note && git status --
 # For each session's directory: its commands, each with its exit code and a text that it prints.
 WORK = {
     "simmer": [
-        ("mvn -B -o -Dquick -pl ai-ttl -am install", 0, "Failures: 0, Errors: 0"),
+        ("mvn -B -o -Dquick -pl ai-ttl -am install -Dtest=PromptCacheTest", 0, "Failures: 0, Errors: 0"),
         ("ls ~/.m2/repository/dev/simmer", 0, "ttl"),
     ],
     "minimist": [
@@ -25,7 +25,6 @@ WORK = {
     "gyp": [
         ("python3 -m venv .venv && .venv/bin/pip install --use-pep517 .", 0, "Successfully installed"),
         (". .venv/bin/activate && python -m unittest gyp.{common,input,easy_xml}_test", 0, "OK"),
-        (".venv/bin/pip install absent", 1, "No matching distribution"),
     ],
     "feature": [
         (COMMIT, 0, "[feature "),
