@@ -95,8 +95,8 @@ public interface Job {
    * seconds for the store to take it. It is not masked, so keep secrets out of it.
    *
    * @return whether a store has confirmed it. If one is only slow, the host keeps trying
-   * @throws IllegalArgumentException if the names and values have over 65,536 characters in all,
-   *     or hold the token of a callback
+   * @throws IllegalArgumentException if the names and values have over 65,536 characters in all, or
+   *     hold the token of a callback
    * @since 0.2.0
    */
   boolean checkpoint(Map<String, String> saved);

@@ -79,7 +79,8 @@ public final class Approval {
    */
   public boolean mayApprove(String person) {
     String requester = asked.notBy();
-    return requester == null || !(person.isBlank() || requester.strip().equalsIgnoreCase(person.strip()));
+    return requester == null
+        || !(person.isBlank() || requester.strip().equalsIgnoreCase(person.strip()));
   }
 
   /**
@@ -148,7 +149,8 @@ public final class Approval {
   }
 
   private boolean answer(JobRequest answer) {
-    return (local == null || local.job().isLeft()) ? stored.answer(answer)
+    return (local == null || local.job().isLeft())
+        ? stored.answer(answer)
         : local.job().row().answer(local, answer);
   }
 }

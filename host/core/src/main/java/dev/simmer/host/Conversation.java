@@ -2,6 +2,7 @@ package dev.simmer.host;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Throwables;
 import dev.simmer.host.inbox.Event;
 import dev.simmer.host.internal.delivery.Offer;
 import dev.simmer.host.internal.delivery.Waker;
@@ -161,7 +162,9 @@ public final class Conversation {
       try {
         result = call.get();
       } catch (Throwable e) {
-        onFailure.accept(batch.offer);
+        if (Throwables.getCausalChain(e).stream().noneMatch(TryLaterException.class::isInstance)) {
+          onFailure.accept(batch.offer);
+        }
         if (removeUnanswered(news)) {
           fresh.forEach(event -> remembered.remove(event.id()));
         }

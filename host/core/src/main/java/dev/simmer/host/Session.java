@@ -252,7 +252,9 @@ public final class Session implements AutoCloseable {
   public boolean isIdle() {
     return !hasEvents()
         && !parts.cache.isKeptWarm()
-        && owedJobs().stream().flatMap(id -> parts.jobs.local(id).stream()).allMatch(TrackedJob::isWaiting);
+        && owedJobs().stream()
+            .flatMap(id -> parts.jobs.local(id).stream())
+            .allMatch(TrackedJob::isWaiting);
   }
 
   /**

@@ -45,7 +45,7 @@ final class Cluster implements AfterEachCallback {
   final List<Event> events = new CopyOnWriteArrayList<>();
   final List<String> heard = new CopyOnWriteArrayList<>();
   final List<String> announced = new CopyOnWriteArrayList<>();
-final List<String> displacedBy = new CopyOnWriteArrayList<>();
+  final List<String> displacedBy = new CopyOnWriteArrayList<>();
   final List<Approval> asked = new CopyOnWriteArrayList<>();
   private final List<Node> nodes = new ArrayList<>();
   private final Map<String, Tool<Task>> tools = new HashMap<>();
@@ -155,12 +155,12 @@ final List<String> displacedBy = new CopyOnWriteArrayList<>();
           @Override
           public Optional<String> question(ToolCall call) {
             return Optional.of("Sure?").filter(question -> call.arguments().containsKey("ask"));
-}
+          }
 
-@Override
-public boolean needsAnotherApprover(ToolCall call) {
-return true;
-}
+          @Override
+          public boolean needsAnotherApprover(ToolCall call) {
+            return true;
+          }
         });
     registry.addListener(
         new SessionListener() {
@@ -175,12 +175,12 @@ return true;
           }
 
           @Override
-public void onQuestion(ToolCall call, String jobId, String text) {
-announced.add(jobId + " " + text);
-}
+          public void onQuestion(ToolCall call, String jobId, String text) {
+            announced.add(jobId + " " + text);
+          }
 
-@Override
-public void onHandOff(Outcome outcome) {
+          @Override
+          public void onHandOff(Outcome outcome) {
             outcome.requestedBy().ifPresent(person -> heard.add(host + " hands off for " + person));
           }
 

@@ -162,15 +162,20 @@ class ParkTest {
           String url = job.callback().url();
           job.println("calling " + url);
           job.describe(url);
-          assertThatThrownBy(() -> job.checkpoint(Map.of("url", url))).hasMessageContaining("token");
+          assertThatThrownBy(() -> job.checkpoint(Map.of("url", url)))
+              .hasMessageContaining("token");
           throw new IOException("refused " + url);
         });
 
     Call call = cluster.call(cluster.open(cluster.start("a")), "careless", false);
 
     assertThat(Rig.result(call).text())
-        .contains("calling https://agent.invalid/callbacks/[masked]", "refused https://agent.invalid/callbacks/[masked]");
-    assertThat(new String(call.job().orElseThrow().rawStdout(0).readAllBytes(), UTF_8) + Rows.in(cluster.store))
+        .contains(
+            "calling https://agent.invalid/callbacks/[masked]",
+            "refused https://agent.invalid/callbacks/[masked]");
+    assertThat(
+            new String(call.job().orElseThrow().rawStdout(0).readAllBytes(), UTF_8)
+                + Rows.in(cluster.store))
         .contains("calling")
         .doesNotContain("simmer_cb_");
   }

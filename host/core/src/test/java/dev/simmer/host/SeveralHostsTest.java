@@ -135,14 +135,14 @@ class SeveralHostsTest {
 
     JobQuery waiting = JobQuery.latest(9).ofUser("ada").inState(JobState.AWAITING_APPROVAL);
     assertThat(b.jobs().find(waiting)).extracting(JobView::ref).containsExactly(WORK);
-assertThat(b.jobs().approve(WORK, " Ada")).as("her own call").isFalse();
+    assertThat(b.jobs().approve(WORK, " Ada")).as("her own call").isFalse();
     assertThat(b.jobs().approve(WORK, "bob")).isTrue();
     cluster.advance(0);
 
     assertThat(cluster.heard)
         .containsExactly("a hands over", "b approved true by bob", "b starts work_1");
     assertThat(cluster.asked).hasSize(1);
-assertThat(cluster.announced).containsExactly("work_1 Sure?\nwork {\"ask\":true}");
+    assertThat(cluster.announced).containsExactly("work_1 Sure?\nwork {\"ask\":true}");
   }
 
   @Test
@@ -182,18 +182,18 @@ assertThat(cluster.announced).containsExactly("work_1 Sure?\nwork {\"ask\":true}
     Call call = cluster.call(cluster.open(cluster.start("a")), "work", true);
     Jobs jobs = cluster.start("b").jobs();
     jobs.approve(WORK, "bob");
-    StringBuffer seen = new StringBuffer();
-    CompletableFuture<?> following = jobs.get(WORK).orElseThrow().follow(seen::append);
+    List<String> seen = new CopyOnWriteArrayList<>();
+    CompletableFuture<?> following = jobs.get(WORK).orElseThrow().follow(seen::add);
 
     assertThat(jobs.handOff(WORK, "carol")).isTrue();
     cluster.advance(2);
     assertThat(Rig.result(call).text()).contains("in the background as work_1");
-    assertThat(seen).hasToString("begun\n");
+    assertThat(seen).containsExactly("begun\n");
     cluster.advance(500);
     assertThat(jobs.stop(WORK, "dave")).isTrue();
     cluster.advance(0);
 
-    assertThat(seen).hasToString("begun\nhalf\n");
+    assertThat(seen).containsExactly("begun\n", "half\n");
     assertThat(following).isDone();
     assertThat(cluster.onlyEvent().text()).contains("killed by dave");
     assertThat(cluster.heard).contains("a hands off for carol", "a stopped for dave");

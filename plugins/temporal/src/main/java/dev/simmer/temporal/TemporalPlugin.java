@@ -44,7 +44,8 @@ public final class TemporalPlugin implements ToolPlugin {
     WorkflowServiceStubs service = WorkflowServiceStubs.newServiceStubs(options.build());
     registry.onClose(service::shutdownNow);
     WorkflowClient client =
-        WorkflowClient.newInstance(service, WorkflowClientOptions.newBuilder().setNamespace(namespace).build());
+        WorkflowClient.newInstance(
+            service, WorkflowClientOptions.newBuilder().setNamespace(namespace).build());
     workflows.forEach(workflow -> new WorkflowTool(client, workflow).addTo(registry));
   }
 }

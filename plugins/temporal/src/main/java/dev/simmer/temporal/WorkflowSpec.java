@@ -41,7 +41,11 @@ record WorkflowSpec(
     if (schema.isPresent()) {
       return schema.get();
     }
-    ObjectNode strings = JsonNodeFactory.instance.objectNode().put("type", "object").put("additionalProperties", false);
+    ObjectNode strings =
+        JsonNodeFactory.instance
+            .objectNode()
+            .put("type", "object")
+            .put("additionalProperties", false);
     ObjectNode properties = strings.putObject("properties");
     ArrayNode required = strings.putArray("required");
     for (String name : parameters) {

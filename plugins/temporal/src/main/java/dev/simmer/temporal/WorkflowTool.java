@@ -50,11 +50,14 @@ record WorkflowTool(WorkflowClient client, WorkflowSpec workflow) {
   private static final Duration LONGEST_PAUSE = Duration.ofSeconds(30);
 
   private static final Set<Status.Code> OUTAGES =
-      Set.of(Status.Code.UNAVAILABLE, Status.Code.DEADLINE_EXCEEDED, Status.Code.RESOURCE_EXHAUSTED);
+      Set.of(
+          Status.Code.UNAVAILABLE, Status.Code.DEADLINE_EXCEEDED, Status.Code.RESOURCE_EXHAUSTED);
 
   void addTo(Registry registry) {
     Timing timing =
-        workflow.timeout().isZero() ? Timing.standard() : Timing.standard().killAfter(workflow.timeout());
+        workflow.timeout().isZero()
+            ? Timing.standard()
+            : Timing.standard().killAfter(workflow.timeout());
     registry.addTool(
         ToolSpec.builder(workflow.tool(), workflow.description(), workflow.schemaOrStrings())
             .timing(arguments -> timing)
@@ -66,7 +69,8 @@ record WorkflowTool(WorkflowClient client, WorkflowSpec workflow) {
   private ToolResult call(Map<String, Object> arguments, Job job) throws JsonProcessingException {
     String input = JSON.writeValueAsString(workflow.input(arguments));
     if (!job.context().mask(input).equals(input)) {
-      throw new ToolException("The arguments hold a secret, which Temporal would keep in its history.");
+      throw new ToolException(
+          "The arguments hold a secret, which Temporal would keep in its history.");
     }
     String id = "simmer-" + workflow.tool() + "-" + UUID.randomUUID();
     Map<String, String> saved = Map.of(ID, id, INPUT, input, STARTED_AT, Instant.now().toString());
@@ -97,7 +101,8 @@ record WorkflowTool(WorkflowClient client, WorkflowSpec workflow) {
       // An interrupt is a stop or a hand-over, which the host acts on once the job is parked.
       Status status = Status.fromThrowable(e);
       if (!Thread.interrupted() && !OUTAGES.contains(status.getCode())) {
-        throw new ToolException("Temporal refused %s: %s".formatted(id, status.getDescription()), e);
+        throw new ToolException(
+            "Temporal refused %s: %s".formatted(id, status.getDescription()), e);
       }
       job.progress(Progress.of(0).withMessage("Temporal is out of reach"));
     }
@@ -109,10 +114,13 @@ record WorkflowTool(WorkflowClient client, WorkflowSpec workflow) {
         WorkflowOptions.newBuilder()
             .setWorkflowId(id)
             .setTaskQueue(workflow.taskQueue())
-            .setWorkflowIdReusePolicy(WorkflowIdReusePolicy.WORKFLOW_ID_REUSE_POLICY_REJECT_DUPLICATE)
+            .setWorkflowIdReusePolicy(
+                WorkflowIdReusePolicy.WORKFLOW_ID_REUSE_POLICY_REJECT_DUPLICATE)
             .build();
     try {
-      client.newUntypedWorkflowStub(workflow.type(), options).start(JSON.readValue(input, Object[].class));
+      client
+          .newUntypedWorkflowStub(workflow.type(), options)
+          .start(JSON.readValue(input, Object[].class));
     } catch (WorkflowExecutionAlreadyStarted byAnEarlierHost) {
       // That host died before it could note it.
     }
@@ -125,7 +133,8 @@ record WorkflowTool(WorkflowClient client, WorkflowSpec workflow) {
     } catch (WorkflowNotFoundException endedOrNeverStarted) {
       return ToolResult.of("The workflow " + id + " was not running.");
     } catch (WorkflowServiceException e) {
-      return ToolResult.error("Temporal did not take the cancellation, so " + id + " may still run.");
+      return ToolResult.error(
+          "Temporal did not take the cancellation, so " + id + " may still run.");
     }
   }
 

@@ -77,19 +77,20 @@ class TemporalPluginTest {
     }
   }
 
-  @RegisterExtension final TestHost host = withRefund(TestHost.of(new TemporalPlugin())).restartable();
+  @RegisterExtension
+  final TestHost host = withRefund(TestHost.of(new TemporalPlugin())).restartable();
 
   private static TestHost withRefund(TestHost host) {
     return host.systemClock()
-          .setting("temporal.target", target)
-          .setting("temporal.tools", List.of("refund"))
-          .setting("temporal.refund.workflow", "Refund")
-          .setting("temporal.refund.taskQueue", "payments")
-          .setting("temporal.refund.description", "Refunds an order.")
-          .setting("temporal.refund.parameters", List.of("order", "cents"))
-          .setting(
-              "temporal.refund.schema",
-              "{\"type\":\"object\",\"properties\":{\"order\":{\"type\":\"string\"},\"cents\":{\"type\":\"integer\"}}}");
+        .setting("temporal.target", target)
+        .setting("temporal.tools", List.of("refund"))
+        .setting("temporal.refund.workflow", "Refund")
+        .setting("temporal.refund.taskQueue", "payments")
+        .setting("temporal.refund.description", "Refunds an order.")
+        .setting("temporal.refund.parameters", List.of("order", "cents"))
+        .setting(
+            "temporal.refund.schema",
+            "{\"type\":\"object\",\"properties\":{\"order\":{\"type\":\"string\"},\"cents\":{\"type\":\"integer\"}}}");
   }
 
   @BeforeAll
@@ -100,7 +101,15 @@ class TemporalPluginTest {
     }
     try {
       server =
-          new ProcessBuilder("temporal", "server", "start-dev", "--headless", "--ip", "127.0.0.1", "--port", "" + port)
+          new ProcessBuilder(
+                  "temporal",
+                  "server",
+                  "start-dev",
+                  "--headless",
+                  "--ip",
+                  "127.0.0.1",
+                  "--port",
+                  "" + port)
               .redirectErrorStream(true)
               .redirectOutput(Path.of("target", "temporal.log").toFile())
               .start();
@@ -112,8 +121,12 @@ class TemporalPluginTest {
     client =
         WorkflowClient.newInstance(
             WorkflowServiceStubs.newConnectedServiceStubs(
-                WorkflowServiceStubsOptions.newBuilder().setTarget(target).build(), Duration.ofMinutes(1)));
-    await().atMost(Duration.ofMinutes(1)).ignoreExceptions().until(() -> client.listExecutions("").count() == 0);
+                WorkflowServiceStubsOptions.newBuilder().setTarget(target).build(),
+                Duration.ofMinutes(1)));
+    await()
+        .atMost(Duration.ofMinutes(1))
+        .ignoreExceptions()
+        .until(() -> client.listExecutions("").count() == 0);
     workers = WorkerFactory.newInstance(client);
     workers.newWorker("payments").registerWorkflowImplementationTypes(Refunds.class);
     workers.start();
@@ -136,7 +149,8 @@ class TemporalPluginTest {
 
   private WorkflowStub awaitWorkflow() {
     host.awaitUntil(
-        "the park", () -> !STARTED.isEmpty() && host.session().jobs().get(0).state() == JobState.PARKED);
+        "the park",
+        () -> !STARTED.isEmpty() && host.session().jobs().get(0).state() == JobState.PARKED);
     return client.newUntypedWorkflowStub(host.session().jobs().get(0).label());
   }
 
@@ -168,15 +182,22 @@ class TemporalPluginTest {
               }
               return method.invoke(dying, arguments);
             });
-    try (TestHost first = withRefund(TestHost.of(new TemporalPlugin())).customize(builder -> builder.store(once));
-        TestHost next = withRefund(TestHost.of(new TemporalPlugin())).customize(builder -> builder.store(shared))) {
-      first.mainSession(session -> session.id("s")).call("refund", Map.of("order", "B1", "cents", 5));
+    try (TestHost first =
+            withRefund(TestHost.of(new TemporalPlugin()))
+                .customize(builder -> builder.store(once));
+        TestHost next =
+            withRefund(TestHost.of(new TemporalPlugin()))
+                .customize(builder -> builder.store(shared))) {
+      first
+          .mainSession(session -> session.id("s"))
+          .call("refund", Map.of("order", "B1", "cents", 5));
       first.awaitUntil("the start", () -> !STARTED.isEmpty());
       String id = first.session().jobs().get(0).label();
       client.newUntypedWorkflowStub(id).signal("settle");
       dying.setGone(true);
 
-      assertThat(next.mainSession(session -> session.id("s")).awaitEvent().text()).contains("{\"B1\":5}");
+      assertThat(next.mainSession(session -> session.id("s")).awaitEvent().text())
+          .contains("{\"B1\":5}");
       assertThat(STARTED).hasSize(1);
     }
   }
@@ -191,7 +212,9 @@ class TemporalPluginTest {
     assertThat(host.await(call).text()).contains("told to cancel", "killed by ada");
     host.awaitUntil(
         "the cancellation",
-        () -> workflow.describe().getStatus() == WorkflowExecutionStatus.WORKFLOW_EXECUTION_STATUS_CANCELED);
+        () ->
+            workflow.describe().getStatus()
+                == WorkflowExecutionStatus.WORKFLOW_EXECUTION_STATUS_CANCELED);
   }
 
   @Test

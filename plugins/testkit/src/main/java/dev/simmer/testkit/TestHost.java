@@ -221,7 +221,8 @@ public final class TestHost implements AfterEachCallback, AutoCloseable {
   /**
    * Replaces the host with a new one that has the same plugins, as a deploy does, and opens the
    * main session there. Calls that are blocking are handed off. A job that is parked, awaits
-   * approval or has a {@linkplain dev.simmer.sdk.Job#checkpoint checkpoint} goes on, and any other is stopped. The record of events and wakes starts afresh.
+   * approval or has a {@linkplain dev.simmer.sdk.Job#checkpoint checkpoint} goes on, and any other
+   * is stopped. The record of events and wakes starts afresh.
    *
    * @throws IllegalStateException unless the host is {@link #restartable()}
    * @since 0.2.0

@@ -18,10 +18,13 @@ record AllowedHosts(List<String> entries) {
 
   static AllowedHosts from(Settings settings) {
     List<String> entries =
-        settings.texts("hosts").stream().map(entry -> entry.strip().toLowerCase(Locale.ROOT)).toList();
+        settings.texts("hosts").stream()
+            .map(entry -> entry.strip().toLowerCase(Locale.ROOT))
+            .toList();
     if (!entries.stream().allMatch(entry -> ENTRY.matcher(entry).matches())) {
       throw settings.invalid(
-          "hosts", "must list hosts and no URLs, such as ci.example.com, *.example.com or localhost:8080");
+          "hosts",
+          "must list hosts and no URLs, such as ci.example.com, *.example.com or localhost:8080");
     }
     return new AllowedHosts(entries);
   }
@@ -37,7 +40,9 @@ record AllowedHosts(List<String> entries) {
 
   URI check(URI url) {
     String scheme = String.valueOf(url.getScheme()).toLowerCase(Locale.ROOT);
-    if (!List.of("http", "https").contains(scheme) || url.getHost() == null || url.getUserInfo() != null) {
+    if (!List.of("http", "https").contains(scheme)
+        || url.getHost() == null
+        || url.getUserInfo() != null) {
       throw new ToolException("Only an http or https URL with a host and no login can be awaited.");
     }
     String host = url.getHost().toLowerCase(Locale.ROOT);
@@ -45,7 +50,8 @@ record AllowedHosts(List<String> entries) {
     String withPort = host + ":" + (url.getPort() < 0 ? defaultPort : url.getPort());
     if (entries.stream().noneMatch(entry -> matches(entry, host) || matches(entry, withPort))) {
       throw new ToolException(
-          "%s was not asked, as it is not in waits.hosts: %s.".formatted(withPort, String.join(", ", entries)));
+          "%s was not asked, as it is not in waits.hosts: %s."
+              .formatted(withPort, String.join(", ", entries)));
     }
     return url;
   }

@@ -31,7 +31,9 @@ record Page(int status, String body) {
         int status = connection.getResponseCode();
         String location = connection.getHeaderField("Location");
         if (status / 100 != 3 || location == null) {
-          return new Page(status, read(status < 400 ? connection.getInputStream() : connection.getErrorStream()));
+          return new Page(
+              status,
+              read(status < 400 ? connection.getInputStream() : connection.getErrorStream()));
         }
         next = hosts.check(next.resolve(location));
       } catch (IllegalArgumentException e) {
@@ -48,7 +50,9 @@ record Page(int status, String body) {
     ByteArrayOutputStream body = new ByteArrayOutputStream();
     byte[] piece = new byte[8192];
     long start = System.nanoTime();
-    while (in != null && body.size() < MOST_BYTES && System.nanoTime() - start < PATIENCE.toNanos()) {
+    while (in != null
+        && body.size() < MOST_BYTES
+        && System.nanoTime() - start < PATIENCE.toNanos()) {
       int count = in.read(piece);
       if (count < 0) {
         break;

@@ -20,9 +20,8 @@ import org.jspecify.annotations.Nullable;
 /** The {@code timer} tool. */
 final class TimerTool {
   private static final String NAME = "timer";
-  
+
   private static final Duration LONGEST = Duration.ofDays(366);
-  
 
   record Arguments(
       @Param("How long to wait") @Nullable Double seconds,
@@ -44,7 +43,9 @@ final class TimerTool {
         throw new ToolException(
             seconds != null
                 ? "seconds must be 0 or more."
-                : "That time has passed. It is now " + Instant.now().truncatedTo(ChronoUnit.SECONDS) + ".");
+                : "That time has passed. It is now "
+                    + Instant.now().truncatedTo(ChronoUnit.SECONDS)
+                    + ".");
       } else if (length.compareTo(LONGEST) > 0) {
         throw new ToolException("A timer can wait " + LONGEST.toDays() + " days at most.");
       }
@@ -53,7 +54,8 @@ final class TimerTool {
 
     Instant time() {
       try {
-        return OffsetDateTime.parse(requireNonNull(until).strip().replaceFirst(" ", "T")).toInstant();
+        return OffsetDateTime.parse(requireNonNull(until).strip().replaceFirst(" ", "T"))
+            .toInstant();
       } catch (DateTimeParseException e) {
         throw new ToolException(
             "until must be a date and time with its offset from UTC, as in 2027-03-01T09:00+01:00 or 2027-03-01T08:00Z.",
@@ -75,12 +77,16 @@ final class TimerTool {
   }
 
   private static ToolResult start(Arguments arguments, Job job) {
-    
+
     String when =
-        arguments.until() != null ? "until " + arguments.time() : arguments.length().toSeconds() + " s";
+        arguments.until() != null
+            ? "until " + arguments.time()
+            : arguments.length().toSeconds() + " s";
     job.describe(arguments.note() == null ? when : when + ": " + arguments.note());
-    
-    return arguments.until() != null ? job.parkUntil(arguments.time()) : job.parkFor(arguments.length());
+
+    return arguments.until() != null
+        ? job.parkUntil(arguments.time())
+        : job.parkFor(arguments.length());
   }
 
   private static ToolResult ring(Map<String, String> saved, Job job) {

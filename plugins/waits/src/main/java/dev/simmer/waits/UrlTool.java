@@ -64,7 +64,8 @@ record UrlTool(AllowedHosts hosts) {
 
   void addTo(Registry registry) {
     String description =
-        "Waits until a GET of the URL answers as expected. Hosts: " + String.join(", ", hosts.entries());
+        "Waits until a GET of the URL answers as expected. Hosts: "
+            + String.join(", ", hosts.entries());
     registry.addTool(
         ToolSpec.builder(NAME, description, Arguments.class)
             .timing(UrlTool::timing)
@@ -76,7 +77,8 @@ record UrlTool(AllowedHosts hosts) {
 
   private static Timing timing(Arguments wanted) {
     return Timing.standard()
-        .killAfter(Duration.ofSeconds(requireNonNullElse(wanted.timeout(), DEFAULT_TIMEOUT_SECONDS)));
+        .killAfter(
+            Duration.ofSeconds(requireNonNullElse(wanted.timeout(), DEFAULT_TIMEOUT_SECONDS)));
   }
 
   private ToolResult start(Arguments wanted, Job job) {
@@ -101,13 +103,15 @@ record UrlTool(AllowedHosts hosts) {
         // Masked before it is cut, since half of a secret would not be found.
         String body = job.context().mask(page.body());
         String start = body.length() <= SHOWN_CHARS ? body : body.substring(0, SHOWN_CHARS) + "…";
-        return ToolResult.of((answer + ".\n" + start).strip()).withDetail("httpStatus", page.status());
+        return ToolResult.of((answer + ".\n" + start).strip())
+            .withDetail("httpStatus", page.status());
       }
     } catch (IOException e) {
       answer = "It did not answer: " + e.getMessage();
     }
     job.progress(Progress.of(0).withMessage(answer));
-    return job.parkFor(Duration.ofSeconds(requireNonNullElse(wanted.every(), DEFAULT_PAUSE_SECONDS)));
+    return job.parkFor(
+        Duration.ofSeconds(requireNonNullElse(wanted.every(), DEFAULT_PAUSE_SECONDS)));
   }
 
   private static String lastAnswer(Job job) {

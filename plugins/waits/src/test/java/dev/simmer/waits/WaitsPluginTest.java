@@ -11,6 +11,7 @@ import dev.simmer.sdk.ToolResult;
 import dev.simmer.testkit.TestHost;
 import dev.simmer.testkit.ToolContract;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.time.Instant;
@@ -47,14 +48,15 @@ class WaitsPluginTest extends ToolContract {
   }
 
   private String serve() throws IOException {
-    server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+    server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     server.createContext(
         "/",
         http -> {
           try (http) {
             requests.add(http.getRequestURI().getPath());
             http.getResponseHeaders().set("Location", location);
-            http.sendResponseHeaders(http.getRequestURI().getPath().equals("/moved") ? 302 : status, 0);
+            http.sendResponseHeaders(
+                http.getRequestURI().getPath().equals("/moved") ? 302 : status, 0);
             http.getResponseBody().write(body.getBytes(UTF_8));
           }
         });
@@ -65,7 +67,9 @@ class WaitsPluginTest extends ToolContract {
   private void awaitPark(int requestsSoFar) {
     host.awaitUntil(
         "the park",
-        () -> requests.size() == requestsSoFar && host.session().jobs().get(0).state() == JobState.PARKED);
+        () ->
+            requests.size() == requestsSoFar
+                && host.session().jobs().get(0).state() == JobState.PARKED);
   }
 
   @AfterEach

@@ -22,7 +22,9 @@ record Database(String url) {
     };
   }
 
-  /** Copies a session's rows into sessions {@code PREFIX-0} and on, with a token for each session. */
+  /**
+   * Copies a session's rows into sessions {@code PREFIX-0} and on, with a token for each session.
+   */
   void copy(String sessionId, String prefix, int times) throws SQLException {
     copyRows("simmer_sessions", "id", sessionId, prefix, times);
     copyRows("simmer_jobs", "session_id", sessionId, prefix, times);
@@ -45,7 +47,9 @@ record Database(String url) {
     execute("CREATE EXTENSION IF NOT EXISTS pg_stat_statements");
     execute("SELECT pg_stat_statements_reset()");
     Thread.sleep(over.toMillis());
-    String calls = value("SELECT coalesce(sum(calls), 0) FROM pg_stat_statements WHERE query NOT LIKE '%pg_stat_statements%'");
+    String calls =
+        value(
+            "SELECT coalesce(sum(calls), 0) FROM pg_stat_statements WHERE query NOT LIKE '%pg_stat_statements%'");
     return Double.parseDouble(calls) / over.toSeconds();
   }
 
@@ -56,7 +60,8 @@ record Database(String url) {
     }
   }
 
-  private void copyRows(String table, String key, String from, String prefix, int times) throws SQLException {
+  private void copyRows(String table, String key, String from, String prefix, int times)
+      throws SQLException {
     String others =
         value(
             "SELECT string_agg(quote_ident(column_name), ', ') FROM information_schema.columns WHERE table_name = '%s' AND column_name NOT IN ('seq', '%s')"

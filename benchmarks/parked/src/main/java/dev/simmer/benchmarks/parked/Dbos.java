@@ -31,7 +31,11 @@ public final class Dbos {
   /** Starts the worker, given the database's URL, user and password, and the number of waits. */
   public static void main(String[] args) {
     DBOS dbos =
-        new DBOS(DBOSConfig.defaults("parked").withDatabaseUrl(args[0]).withDbUser(args[1]).withDbPassword(args[2]));
+        new DBOS(
+            DBOSConfig.defaults("parked")
+                .withDatabaseUrl(args[0])
+                .withDbUser(args[1])
+                .withDbPassword(args[2]));
     Waits waits = dbos.registerProxy(Waits.class, new Receiver(dbos));
     dbos.launch();
     for (int i = 0; i < Integer.parseInt(args[3]); i++) {
@@ -42,10 +46,12 @@ public final class Dbos {
 
   static double resumeMedianMs(Database database, Latency latency) throws Exception {
     String[] login = database.urlUserAndPassword();
-    try (Worker worker = new Worker(Dbos.class, login[0], login[1], login[2], "" + latency.waits())) {
+    try (Worker worker =
+        new Worker(Dbos.class, login[0], login[1], login[2], "" + latency.waits())) {
       latency.awaitAllWaiting(worker);
       try (DBOSClient client = new DBOSClient(login[0], login[1], login[2])) {
-        return latency.medianMs(worker, i -> client.send("wait-" + i, Resumes.signal(i), TOPIC, "signal-" + i));
+        return latency.medianMs(
+            worker, i -> client.send("wait-" + i, Resumes.signal(i), TOPIC, "signal-" + i));
       }
     }
   }

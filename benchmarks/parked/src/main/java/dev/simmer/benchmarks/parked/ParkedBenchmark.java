@@ -26,7 +26,8 @@ public final class ParkedBenchmark {
   private static final int TIMERS_PER_SESSION = 100;
   private static final Duration QUIET = Duration.ofSeconds(10);
 
-  private final Database database = new Database(requireNonNull(System.getenv("SIMMER_TEST_POSTGRES")));
+  private final Database database =
+      new Database(requireNonNull(System.getenv("SIMMER_TEST_POSTGRES")));
   private final ObjectNode report = JsonNodeFactory.instance.objectNode();
 
   /** A quick run is this many times smaller. */
@@ -48,7 +49,10 @@ public final class ParkedBenchmark {
     if (flags.contains("--json")) {
       System.out.println(benchmark.report);
     } else {
-      benchmark.report.properties().forEach(row -> System.out.printf("%-26s%s%n", row.getKey(), row.getValue().asText()));
+      benchmark
+          .report
+          .properties()
+          .forEach(row -> System.out.printf("%-26s%s%n", row.getKey(), row.getValue().asText()));
     }
     System.exit(0);
   }
@@ -87,7 +91,10 @@ public final class ParkedBenchmark {
     Footprint after = Footprint.onceIdle(host);
     report
         .put("parked", database.countParked())
-        .put("parkedHow", byCalls + " by calls of a tool, and the rest by copying one of those rows in SQL, each with a session and a token of its own")
+        .put(
+            "parkedHow",
+            byCalls
+                + " by calls of a tool, and the rest by copying one of those rows in SQL, each with a session and a token of its own")
         .put("addedThreads", after.threads() - before.threads())
         .put("addedHeapMb", (after.heapBytes() - before.heapBytes()) / 1e6)
         .put("idleQueriesPerSecond", database.queriesPerSecond(QUIET));
@@ -154,13 +161,17 @@ public final class ParkedBenchmark {
         meanwhile.run();
       }
     }
-    report.put("lost", owed - woken.size()).put("repeated", repeated).put("allWokenSeconds", (last - start) / 1e9);
+    report
+        .put("lost", owed - woken.size())
+        .put("repeated", repeated)
+        .put("allWokenSeconds", (last - start) / 1e9);
   }
 
   /** A host's threads and its live heap. */
   private record Footprint(long threads, long heapBytes) {
     static Footprint of(Worker host) throws Exception {
-      long[] figures = Stream.of(host.ask("footprint").split(" ", -1)).mapToLong(Long::parseLong).toArray();
+      long[] figures =
+          Stream.of(host.ask("footprint").split(" ", -1)).mapToLong(Long::parseLong).toArray();
       return new Footprint(figures[0], figures[1]);
     }
 

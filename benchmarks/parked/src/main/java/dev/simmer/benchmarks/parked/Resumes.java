@@ -11,12 +11,17 @@ final class Resumes {
     return number + " " + micros();
   }
 
-  /** Prints the wait's number and how many microseconds its signal took. A worker calls it first. */
+  /**
+   * Prints the wait's number and how many microseconds its signal took. A worker calls it first.
+   */
   static void report(String signal) {
     long now = micros();
     int space = signal.indexOf(' ');
     System.out.println(
-        "resumed " + signal.substring(0, space) + " " + (now - Long.parseLong(signal.substring(space + 1))));
+        "resumed "
+            + signal.substring(0, space)
+            + " "
+            + (now - Long.parseLong(signal.substring(space + 1))));
   }
 
   private static long micros() {

@@ -32,7 +32,8 @@ final class SimmerWorker {
   }
 
   public static void main(String[] args) {
-    SimmerWorker worker = new SimmerWorker(JdbcStore.builder(args[0]).logDirectory(Path.of(args[1])).open());
+    SimmerWorker worker =
+        new SimmerWorker(JdbcStore.builder(args[0]).logDirectory(Path.of(args[1])).open());
     Worker.serve(worker::obey);
   }
 
@@ -56,7 +57,8 @@ final class SimmerWorker {
     List<String> words = List.of(command.split(" ", -1));
     String answer =
         switch (words.get(0)) {
-          case "park" -> park(words.get(1), Integer.parseInt(words.get(2)), words.get(3), words.get(4));
+          case "park" ->
+              park(words.get(1), Integer.parseInt(words.get(2)), words.get(3), words.get(4));
           case "footprint" -> footprint();
           case "message" -> answerAMessage();
           default -> throw new IllegalArgumentException(command);
@@ -84,15 +86,17 @@ final class SimmerWorker {
     System.gc();
     return ManagementFactory.getThreadMXBean().getThreadCount()
         + " "
-        + ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed()
-        ;
+        + ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
   }
 
   private void wake(String id) {
     Session session = host.newSession().id(id).open();
-    session.onWake(batch -> batch.events().forEach(event -> System.out.println("woken " + id + "/" + event.id())));
+    session.onWake(
+        batch ->
+            batch.events().forEach(event -> System.out.println("woken " + id + "/" + event.id())));
     try {
-      // Waiting here is what bounds the sessions in memory, as the host makes few such calls at once.
+      // Waiting here is what bounds the sessions in memory, as the host makes few such calls at
+      // once.
       session.awaitNothingOwed(Duration.ofMinutes(1));
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();

@@ -52,7 +52,12 @@ public final class Temporal {
     workers.start();
     for (int i = 0; i < Integer.parseInt(args[1]); i++) {
       client
-          .newUntypedWorkflowStub("Waits", WorkflowOptions.newBuilder().setTaskQueue("parked").setWorkflowId("wait-" + i).build())
+          .newUntypedWorkflowStub(
+              "Waits",
+              WorkflowOptions.newBuilder()
+                  .setTaskQueue("parked")
+                  .setWorkflowId("wait-" + i)
+                  .build())
           .start();
     }
     Worker.serve(line -> {});
@@ -64,7 +69,15 @@ public final class Temporal {
       port = free.getLocalPort();
     }
     Process server =
-        new ProcessBuilder("temporal", "server", "start-dev", "--headless", "--ip", "127.0.0.1", "--port", "" + port)
+        new ProcessBuilder(
+                "temporal",
+                "server",
+                "start-dev",
+                "--headless",
+                "--ip",
+                "127.0.0.1",
+                "--port",
+                "" + port)
             .redirectErrorStream(true)
             .redirectOutput(ProcessBuilder.Redirect.DISCARD)
             .start();
@@ -72,7 +85,9 @@ public final class Temporal {
       WorkflowClient client = connect("127.0.0.1:" + port);
       try (Worker worker = new Worker(Temporal.class, "127.0.0.1:" + port, "" + latency.waits())) {
         latency.awaitAllWaiting(worker);
-        return latency.medianMs(worker, i -> client.newUntypedWorkflowStub("wait-" + i).signal("signal", Resumes.signal(i)));
+        return latency.medianMs(
+            worker,
+            i -> client.newUntypedWorkflowStub("wait-" + i).signal("signal", Resumes.signal(i)));
       } finally {
         client.getWorkflowServiceStubs().shutdownNow();
       }
@@ -84,6 +99,7 @@ public final class Temporal {
   private static WorkflowClient connect(String target) {
     return WorkflowClient.newInstance(
         WorkflowServiceStubs.newConnectedServiceStubs(
-            WorkflowServiceStubsOptions.newBuilder().setTarget(target).build(), Duration.ofMinutes(1)));
+            WorkflowServiceStubsOptions.newBuilder().setTarget(target).build(),
+            Duration.ofMinutes(1)));
   }
 }

@@ -54,7 +54,8 @@ final class Worker implements AutoCloseable {
   }
 
   String next(String word) throws InterruptedException {
-    return poll(word, PATIENCE).orElseThrow(() -> new IllegalStateException("no line \"" + word + "\" came"));
+    return poll(word, PATIENCE)
+        .orElseThrow(() -> new IllegalStateException("no line \"" + word + "\" came"));
   }
 
   Optional<String> poll(String word, Duration patience) throws InterruptedException {

@@ -39,8 +39,7 @@ public final class CiPlugin implements ToolPlugin {
             .timing(pipeline -> Timing.standard().killAfter(Duration.ofHours(2)))
             .build(),
         builds::start);
-    registry.addResumer(
-        BUILD, builds::resume);
+    registry.addResumer(BUILD, builds::resume);
     registry.addHook(new HouseRules());
     feedToken.ifPresent(secret -> registry.addListener(new Feed(server, secret)));
   }

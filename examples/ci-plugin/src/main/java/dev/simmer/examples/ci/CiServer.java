@@ -18,7 +18,6 @@ import java.time.Duration;
 record CiServer(HttpClient http, URI address) {
   private static final ObjectMapper JSON = new ObjectMapper();
 
-  
   private static final Duration TIMEOUT = Duration.ofMinutes(1);
 
   JsonNode post(String path, String credential, Object body)

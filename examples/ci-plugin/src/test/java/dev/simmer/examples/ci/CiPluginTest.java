@@ -47,7 +47,8 @@ class CiPluginTest extends ToolContract {
 
   @Test
   void theServerLearnsTheUserThePipelineAndTheCall() {
-    ToolResult result = pass(host.session().newCall("ci_build").id("toolu_7").arguments(TEST).start());
+    ToolResult result =
+        pass(host.session().newCall("ci_build").id("toolu_7").arguments(TEST).start());
 
     assertThat(result.text()).isEqualTo("Build 1 passed.");
     assertThat(ci.changes.get(0)).isEqualTo("POST /login shared-token {user:alice}");
@@ -88,8 +89,8 @@ class CiPluginTest extends ToolContract {
     assertThat(approval.text()).contains("This build deploys.", "production");
     assertThat(ci.changes).isEmpty();
     assertThat(approval.approve("alice")).as("her own deploy").isFalse();
-approval.approve("bob");
-pass(call);
+    approval.approve("bob");
+    pass(call);
     assertThat(host.awaitEvent().text()).contains("Build 1 passed.");
   }
 
@@ -98,7 +99,7 @@ pass(call);
     host.setting("ci.feedToken", "feed-token");
     Call call = host.call("ci_build", DEPLOY);
     host.awaitApproval().approve("bob");
-pass(call);
+    pass(call);
     host.session().close();
 
     assertThat(ci.changes)
@@ -129,7 +130,7 @@ pass(call);
             .session();
     pass(bobs.call("ci_build", TEST));
     pass(bobs.call("ci_build", TEST));
-pass(host.call("ci_build", TEST));
+    pass(host.call("ci_build", TEST));
     bobs.close();
 
     assertThat(ci.changes)
@@ -181,7 +182,7 @@ pass(host.call("ci_build", TEST));
     host.await(call);
 
     host.restart();
-host.complete(ci.webhook(), "passed");
+    host.complete(ci.webhook(), "passed");
 
     assertThat(host.awaitEvent().text()).contains(call.job().orElseThrow().id(), "Build 1 passed.");
     assertThat(ci.changes).filteredOn(change -> change.contains("/builds")).hasSize(1);

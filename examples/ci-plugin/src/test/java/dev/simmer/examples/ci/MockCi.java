@@ -25,7 +25,6 @@ final class MockCi implements AutoCloseable {
   private final HttpServer server;
   private int logins;
   private int builds;
-  
 
   MockCi() {
     try {
@@ -46,7 +45,11 @@ final class MockCi implements AutoCloseable {
 
   /** Returns the URL that the latest build is to call. */
   String webhook() {
-    String order = changes.stream().filter(change -> change.startsWith("POST /builds")).reduce((a, b) -> b).orElseThrow();
+    String order =
+        changes.stream()
+            .filter(change -> change.startsWith("POST /builds"))
+            .reduce((a, b) -> b)
+            .orElseThrow();
     return order.replaceFirst(".*webhook:([^,}]+).*", "$1");
   }
 
@@ -72,7 +75,7 @@ final class MockCi implements AutoCloseable {
       http.getResponseHeaders().set("Connection", "close");
       http.sendResponseHeaders(expired ? 401 : 200, answer.length);
       http.getResponseBody().write(answer);
-    } 
+    }
   }
 
   private synchronized String answer(String request) {

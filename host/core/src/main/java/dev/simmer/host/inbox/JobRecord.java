@@ -125,7 +125,11 @@ public record JobRecord(
    * @param notBy the person who may not approve the call, because it is made for them
    */
   public record Question(
-      String reason, String call, @Nullable String arguments, Instant expiresAt, @Nullable String notBy) {
+      String reason,
+      String call,
+      @Nullable String arguments,
+      Instant expiresAt,
+      @Nullable String notBy) {
     /** Returns all that the person must be shown. */
     public String text() {
       return reason + "\n" + call;

@@ -125,7 +125,8 @@ final class KeepWarm {
   /** Returns whether a refresh is under way, or the policy has yet to be asked for the next. */
   synchronized boolean isActive() {
     Duration justNow = clock.now().minus(TIME_TO_DECIDE);
-    return refreshing || nextWindow().filter(next -> next.deadline().compareTo(justNow) > 0).isPresent();
+    return refreshing
+        || nextWindow().filter(next -> next.deadline().compareTo(justNow) > 0).isPresent();
   }
 
   synchronized void setPaused(boolean isPaused) {

@@ -99,8 +99,8 @@ public final class Admission {
     private final Optional<Duration> untilDeadline = waits.cache().untilDeadline();
     private HostCall call;
 
-/** The person who may not approve the call. */
-private @Nullable String notBy;
+    /** The person who may not approve the call. */
+    private @Nullable String notBy;
 
     Attempt(Toolbox toolbox, CallRequest request, Optional<JobRecord> resumed) {
       this.resumed = resumed;
@@ -224,7 +224,13 @@ private @Nullable String notBy;
               .map(JobRecord.Question::expiresAt)
               .orElse(clock.instant().plus(toolboxes.settings().approvalTimeout()));
       Question question =
-          Question.of(job, call, reason, ArgumentBinder.write(call.arguments()), expiry, earlierQuestion().map(JobRecord.Question::notBy).orElse(notBy));
+          Question.of(
+              job,
+              call,
+              reason,
+              ArgumentBinder.write(call.arguments()),
+              expiry,
+              earlierQuestion().map(JobRecord.Question::notBy).orElse(notBy));
       job.ask(question);
       return new ApprovalWait(question, asker());
     }

@@ -30,8 +30,8 @@ record ApprovalWait(Question question, Optional<Consumer<Question>> asker) {
       implements SessionListener.Decision {}
 
   /**
-   * Stores the question, has it announced, and asks it. The first answer, the expiry or a stop ends the wait, and
-   * {@code onAnswer} then runs on a worker.
+   * Stores the question, has it announced, and asks it. The first answer, the expiry or a stop ends
+   * the wait, and {@code onAnswer} then runs on a worker.
    */
   void open(HostClock clock, Runnable announce, Consumer<Answer> onAnswer) {
     TrackedJob job = question.job();

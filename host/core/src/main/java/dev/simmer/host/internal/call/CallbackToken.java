@@ -17,14 +17,15 @@ import java.util.Optional;
  * @param endpoint the setting {@code callbacks.url}
  */
 public record CallbackToken(String token, Optional<String> endpoint) implements Callback {
-  
+
   private static final int RANDOM_BYTES = 32;
 
   static CallbackToken random(Optional<String> endpoint) {
     byte[] secret = new byte[RANDOM_BYTES];
     new SecureRandom().nextBytes(secret);
     return new CallbackToken(
-        Secrets.TOKEN_PREFIX + Base64.getUrlEncoder().withoutPadding().encodeToString(secret), endpoint);
+        Secrets.TOKEN_PREFIX + Base64.getUrlEncoder().withoutPadding().encodeToString(secret),
+        endpoint);
   }
 
   public static String hash(String token) {

@@ -86,7 +86,10 @@ final class RunningCall {
     if (plan.approval().isPresent()) {
       table.recount(job);
       ApprovalWait wait = plan.approval().get();
-      wait.open(clock, plan.resumed().isPresent() ? () -> {} : announcement(wait.question()), answer -> decided(wait, answer));
+      wait.open(
+          clock,
+          plan.resumed().isPresent() ? () -> {} : announcement(wait.question()),
+          answer -> decided(wait, answer));
     } else {
       beginWork(plan.callerWait().arrival());
       if (job.state() == JobState.PARKED) {

@@ -175,11 +175,11 @@ final class ToolsJob implements Job {
 
   @Override
   public ToolResult parkFor(Duration duration) {
- return parkUntil(clock.instant().plus(Times.finite(Comparators.max(duration, Duration.ZERO))));
-}
+    return parkUntil(clock.instant().plus(Times.finite(Comparators.max(duration, Duration.ZERO))));
+  }
 
-@Override
-public ToolResult parkUntil(Instant time) {
+  @Override
+  public ToolResult parkUntil(Instant time) {
     checkState(
         sanitizer.toolbox().generation().resumer(job.tool()).isPresent(),
         "%s needs a resumer to be parked for a time",

@@ -56,7 +56,8 @@ public final class ResumePoint {
         MOST_SAVED_CHARS,
         size);
     checkArgument(
- copy.values().stream().noneMatch(value -> value.contains(Secrets.TOKEN_PREFIX)), "a checkpoint is stored as it is, so it may not hold a callback's token");
+        copy.values().stream().noneMatch(value -> value.contains(Secrets.TOKEN_PREFIX)),
+        "a checkpoint is stored as it is, so it may not hold a callback's token");
     checkpoint = copy;
   }
 

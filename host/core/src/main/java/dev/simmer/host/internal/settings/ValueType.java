@@ -91,7 +91,9 @@ record ValueType<T>(
   static ValueType<String> webAddress() {
     return new ValueType<>(
         "a URL that starts with https:// or http://, and has no ? or #",
-        raw -> Optional.of(raw.toString().strip()).filter(url -> url.matches("(?i)https?://[^\\s?#]+")),
+        raw ->
+            Optional.of(raw.toString().strip())
+                .filter(url -> url.matches("(?i)https?://[^\\s?#]+")),
         false,
         true);
   }

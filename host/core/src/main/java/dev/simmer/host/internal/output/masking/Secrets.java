@@ -100,7 +100,10 @@ public final class Secrets {
       }
     }
     if (text.contains(TOKEN_PREFIX)) {
-      TOKEN.matcher(text).results().forEach(token -> matches.add(new Span(token.start(), token.end())));
+      TOKEN
+          .matcher(text)
+          .results()
+          .forEach(token -> matches.add(new Span(token.start(), token.end())));
     }
     matches.sort(Comparator.comparingInt(Span::start));
     List<Span> merged = new ArrayList<>();
