@@ -13,6 +13,7 @@ import dev.simmer.boot.ChatEvent.Wake;
 import dev.simmer.host.Host;
 import dev.simmer.host.Session;
 import dev.simmer.host.inbox.InboxStore;
+import dev.simmer.store.ConversationStore;
 import dev.simmer.store.JdbcStore;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -119,7 +120,13 @@ class LifecycleTest extends ServiceFixture {
 
   @Test
   void anEndingWhoseDeliveryWasNeverRecordedIsNotRememberedTwice() {
-    TestService dying = start(context -> context.registerBean(InboxStore.class, this::forgetful));
+    JdbcStore store = JdbcStore.builder(store().toString()).application("application").open();
+    TestService dying =
+        start(
+            context -> {
+              context.registerBean(InboxStore.class, () -> forgetful(store));
+              context.registerBean(ConversationStore.class, store::conversations);
+            });
     Page page = new Page(dying.chat());
     dying.chat().send(Builds.inBackground("app")).join();
     builds.finish("app");
@@ -164,11 +171,19 @@ class LifecycleTest extends ServiceFixture {
   }
 
   /** Returns a store that loses every acknowledgement, as a host does that dies just before it. */
-  private InboxStore forgetful() {
-    InboxStore store = JdbcStore.open(store().toString());
+  private static InboxStore forgetful(InboxStore store) {
     return Reflection.newProxy(
         InboxStore.class,
+        (proxy, method, arguments) -> {
+          Object answer = method.invoke(store, arguments);
+          return answer instanceof InboxStore.Hold hold ? forgetful(hold) : answer;
+        });
+  }
+
+  private static InboxStore.Hold forgetful(InboxStore.Hold hold) {
+    return Reflection.newProxy(
+        InboxStore.Hold.class,
         (proxy, method, arguments) ->
-            method.getName().equals("acknowledge") ? null : method.invoke(store, arguments));
+            method.getName().equals("acknowledge") ? null : method.invoke(hold, arguments));
   }
 }
