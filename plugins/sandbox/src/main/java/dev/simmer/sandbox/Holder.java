@@ -51,6 +51,8 @@ final class Holder implements AutoCloseable {
       exec "$BASH" -c 'umount -nl "$0"/overlays/*/merged; chmod -R u+rwx -- "$0"; rm -rf -- "$0"' "$1"
       """;
 
+  static final String DIRECTORY_PREFIX = "simmer-sandbox-";
+
   private static final Path PROC = Path.of("/proc");
 
   /** A running holder, and the directory of the session's own files. */
@@ -172,7 +174,7 @@ final class Holder implements AutoCloseable {
     Collections.addAll(builder.command(), programs.bash(), "-c", SCRIPT, name);
     builder.environment().clear();
     String mount = programs.mount();
-    Path directory = Files.createTempDirectory("simmer-sandbox-").toRealPath();
+    Path directory = Files.createTempDirectory(DIRECTORY_PREFIX).toRealPath();
     Collections.addAll(builder.command(), directory.toString(), mount);
     try {
       files.makeIn(directory);

@@ -27,7 +27,7 @@ final class Mounts {
   /** Returns the options for a command of the session whose own files are in {@code own}. */
   static List<String> options(Rules rules, Path own) throws IOException {
     Mounts mounts = new Mounts();
-    mounts.mountRoot(rules.all().containsKey(Rules.ROOT));
+    mounts.mountRoot(rules.has(Rules.ROOT));
     for (Map.Entry<Path, Rule> entry : rules.all().entrySet()) {
       Rule rule = new Rule(entry.getValue().access(), own.resolve(entry.getValue().source()));
       // The session has no copy of a file that appeared after its first command.

@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -61,54 +62,56 @@ record Repository(Path top, Path gitDirectory, Path common) {
         .filter(Repository::hasObjects);
   }
 
-  /** Lets the session commit, unless the settings hide the repository. */
-  void allowCommits(Rules rules) throws IOException {
-    if (rules.is(Access.HIDDEN, top) || rules.is(Access.HIDDEN, common)) {
-      return;
-    }
-    if (!rules.is(Access.WRITABLE, top)) {
-      rules.allowReading(top);
-    }
-    if (!rules.is(Access.WRITABLE, common) && !openAllButSettings(rules)) {
-      return;
-    }
+  /**
+   * Lets the session commit.
+   *
+   * @param mayShow whether a path is one that the session may see and that no command controls. A
+   *     command could swap any other for a link just before it is mounted.
+   */
+  void allowCommits(Rules rules, Predicate<Path> mayShow) throws IOException {
     List<Repository> linked = new ArrayList<>();
     collect(common.resolve("worktrees"), linked);
     collect(common.resolve("modules"), linked);
-    for (Repository each : linked) {
-      if (each.common.equals(common)) {
-        each.protectWorktree(rules);
-      } else if (!rules.is(Access.WRITABLE, each.top)) {
-        // A submodule has hooks and a config of its own.
-        rules.allowReading(each.gitDirectory);
+    // All of these are decided first, since the rules that follow change the answers.
+    List<Repository> toProtect =
+        linked.stream().filter(each -> each.equals(this) || mayShow.test(each.top)).toList();
+    boolean showsCommon = mayShow.test(common);
+    if (mayShow.test(top)) {
+      rules.allowReading(top);
+    }
+    if (showsCommon && canProtectSettings(rules)) {
+      // Only what exists can be made read-only.
+      protect(Files.createDirectories(common.resolve("hooks")), rules);
+      protect(common.resolve("config"), rules);
+      protectWorktreeConfig(common, rules);
+      for (Repository each : toProtect) {
+        each.protectLinked(rules);
       }
-    }
-  }
-
-  /** Returns false, and opens nothing, if a file that says what Git runs could be replaced. */
-  private boolean openAllButSettings(Rules rules) throws IOException {
-    Path hooks = common.resolve("hooks");
-    Path config = common.resolve("config");
-    if (!Files.isWritable(common) || Files.isSymbolicLink(hooks) || Files.isSymbolicLink(config)) {
+      rules.allowWriting(common);
+    } else if (showsCommon) {
       rules.allowReading(common);
-      return false;
     }
-    // Only what exists can be made read-only.
-    protect(Files.createDirectories(hooks), rules);
-    protect(config, rules);
-    protectWorktreeConfig(common, rules);
-    rules.allowWriting(common);
-    return true;
+    for (Repository each : showsCommon ? linked : toProtect) {
+      // Git would prune a worktree that has no .git in sight.
+      rules.linkIfOutOfSight(each.top.resolve(".git"), Path.of("/dev/null"));
+    }
   }
 
-  /** Leaves alone a worktree that was added inside a writable place, so that it can be removed. */
-  private void protectWorktree(Rules rules) throws IOException {
-    if (!rules.is(Access.WRITABLE, requireNonNull(top.getParent()))) {
+  private boolean canProtectSettings(Rules rules) {
+    return Files.isWritable(common)
+        && !rules.has(common)
+        && !Files.isSymbolicLink(common.resolve("hooks"))
+        && !Files.isSymbolicLink(common.resolve("config"));
+  }
+
+  /** A submodule has hooks and a config of its own, and a worktree says where to find them. */
+  private void protectLinked(Rules rules) throws IOException {
+    if (gitDirectory.equals(common)) {
+      protect(gitDirectory, rules);
+    } else {
       protect(gitDirectory.resolve("commondir"), rules);
       protect(gitDirectory.resolve("gitdir"), rules);
       protectWorktreeConfig(gitDirectory, rules);
-      // Git would prune a worktree whose .git it cannot see.
-      protect(top.resolve(".git"), rules);
     }
   }
 
@@ -120,7 +123,7 @@ record Repository(Path top, Path gitDirectory, Path common) {
   }
 
   private static void protect(Path path, Rules rules) {
-    if (!Files.isSymbolicLink(path) && !rules.all().containsKey(path)) {
+    if (!Files.isSymbolicLink(path) && !rules.has(path)) {
       rules.replace(path, Access.READ_ONLY, path);
     }
   }

@@ -22,7 +22,7 @@ final class Rules {
     HIDDEN,
     /** A writable directory of the session's own, in place of the machine's. */
     OWN,
-    /** A symbolic link that leads to what another rule shows. */
+    /** A symbolic link, which is made only where the real directory is out of sight. */
     LINK
   }
 
@@ -85,16 +85,25 @@ final class Rules {
     for (Path part = path; part.getParent() != null; part = part.getParent()) {
       if (Files.isSymbolicLink(part)) {
         Path place = part.getParent().toRealPath().resolve(part.getFileName());
-        rules.putIfAbsent(place, new Rule(Access.LINK, part.toRealPath()));
+        linkIfOutOfSight(place, part.toRealPath());
       }
     }
     return path.toRealPath();
   }
 
+  void linkIfOutOfSight(Path place, Path target) {
+    rules.putIfAbsent(place, new Rule(Access.LINK, target));
+  }
+
+  /** Returns whether there is a rule for this very path. */
+  boolean has(Path real) {
+    return rules.containsKey(real);
+  }
+
   /** Returns the path whose rule holds for {@code real}, or the root if there is none. */
   Path ruling(Path real) {
     Path parent = real.getParent();
-    return parent == null || rules.containsKey(real) ? real : ruling(parent);
+    return parent == null || has(real) ? real : ruling(parent);
   }
 
   boolean is(Access access, Path real) {

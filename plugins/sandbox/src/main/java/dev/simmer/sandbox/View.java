@@ -83,7 +83,7 @@ final class View {
     // A repository that lies around the user's directory may be the service's own.
     Optional<Repository> repository = Repository.at(directory);
     if (repository.isPresent()) {
-      repository.get().allowCommits(rules);
+      repository.get().allowCommits(rules, path -> rules.is(Access.READ_ONLY, path));
     }
     replaceHome(rules.follow(Path.of(home)));
   }
@@ -99,7 +99,7 @@ final class View {
     }
     Optional<Repository> repository = enclosingRepository(homes);
     if (repository.isPresent()) {
-      repository.get().allowCommits(rules);
+      repository.get().allowCommits(rules, this::isOwnersAlone);
     }
     for (Path each : homes) {
       boolean hidden = rules.is(Access.HIDDEN, each);
@@ -128,9 +128,16 @@ final class View {
     return found;
   }
 
+  /** Returns whether the settings neither hide a path nor let any command write there. */
+  private boolean isOwnersAlone(Path real) {
+    return !rules.is(Access.HIDDEN, real)
+        && !rules.is(Access.WRITABLE, real)
+        && !real.toString().contains("/" + Holder.DIRECTORY_PREFIX);
+  }
+
   /** Gives the session an empty home, unless the settings show the real one. */
   private void replaceHome(Path real) {
-    boolean listed = rules.ruling(real).equals(real) && !rules.is(Access.HIDDEN, real);
+    boolean listed = rules.has(real) && !rules.is(Access.HIDDEN, real);
     if (!listed && !rules.is(Access.WRITABLE, real)) {
       rules.replace(real, Access.OWN, own.directory(real));
     }

@@ -5,11 +5,13 @@ import static dev.simmer.sandbox.Machine.READ_ONLY;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.simmer.host.Session;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Git, where the repository's own directory is outside the session's. */
 class GitTest {
@@ -79,6 +81,23 @@ class GitTest {
     machine.succeeds(session, point);
 
     machine.fails(session, "ls ~/library/.git || ls ~/app/.git", ABSENT);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aUsersWorktreeReachesItsRepositoryOnlyIfThatIsListed(boolean listed) throws Exception {
+    machine.outside("git -C ~/app config user.name Alice; git -C ~/app config user.email a@b.c");
+    machine.outside("git -C ~/app worktree add -q ../../users/alice");
+    machine.host.setting("sandbox.readable", listed ? List.of("~/app") : List.of());
+    Session alice = machine.openFor("alice");
+
+    if (listed) {
+      machine.succeeds(alice, COMMIT + " && git worktree prune");
+      machine.fails(alice, "touch ~/app/.git/hooks/pre-commit", READ_ONLY);
+      assertThat(machine.path("home/app/.git/worktrees/feature/HEAD")).exists();
+    } else {
+      machine.fails(alice, "ls ~/app/.git", ABSENT);
+    }
   }
 
   @Test
