@@ -21,7 +21,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.simmer</groupId>
-      <artifactId>simmer-host-core</artifactId>
+      <artifactId>simmer-dialogue</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.langchain4j</groupId>

@@ -1,17 +1,29 @@
 package dev.simmer.langchain4j;
 
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.langchain4j.data.message.AiMessage;
 import dev.langchain4j.data.message.ChatMessage;
-import dev.langchain4j.data.message.UserMessage;
 import dev.langchain4j.model.chat.request.ChatRequest;
 import dev.langchain4j.model.chat.request.ChatRequestParameters;
 import dev.langchain4j.model.chat.response.ChatResponse;
 import dev.langchain4j.model.openai.OpenAiChatRequestParameters;
+import dev.langchain4j.model.openai.OpenAiChatResponseMetadata;
 import dev.langchain4j.model.openai.OpenAiResponsesChatRequestParameters;
+import dev.langchain4j.model.openai.OpenAiResponsesChatResponseMetadata;
 import dev.langchain4j.model.openai.OpenAiTokenUsage;
+import dev.simmer.dialogue.Client.Purpose;
+import dev.simmer.dialogue.Client.Response;
+import dev.simmer.dialogue.Provider;
 import dev.simmer.host.Usage;
 import dev.simmer.ttl.CacheRetention;
 import dev.simmer.ttl.Model;
+import java.io.EOFException;
+import java.io.UncheckedIOException;
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +35,11 @@ final class OpenAiDialect extends Dialect {
 
   private static final int HALF_HOUR = 1800;
   private static final int TWELVE_HOURS = 12 * 3600;
+
+  @Override
+  Provider provider() {
+    return Provider.OPEN_AI;
+  }
 
   @Override
   Optional<Model> modelOf(ChatRequestParameters parameters) {
@@ -40,35 +57,86 @@ final class OpenAiDialect extends Dialect {
 
   /** Chat Completions takes only text as a tool's result. */
   @Override
-  boolean takesImages(ChatMessage message, ChatRequestParameters parameters) {
-    return message instanceof UserMessage
-        || parameters instanceof OpenAiResponsesChatRequestParameters;
-  }
-
-  /** Reasoning models answer a lower limit with an error. */
-  @Override
-  int refreshOutputTokens() {
-    return 64;
+  boolean resultsTakeImages(ChatRequestParameters parameters) {
+    return parameters instanceof OpenAiResponsesChatRequestParameters;
   }
 
   @Override
-  ChatRequest refreshOf(ChatRequest request) {
+  boolean isErrorEvent(Throwable thrown) {
+    // The Responses client gives this error no type of its own.
+    return String.valueOf(thrown.getMessage()).startsWith("Response failed");
+  }
+
+  @Override
+  ChatRequest forPurpose(Purpose purpose, ChatRequest request) {
     // A request may have max_tokens or max_completion_tokens but not both, and newer models refuse
     // max_tokens. So use max_tokens only if the request already does.
-    if (request.parameters() instanceof OpenAiChatRequestParameters chat
+    if (purpose == Purpose.REFRESH
+        && request.parameters() instanceof OpenAiChatRequestParameters chat
         && chat.maxOutputTokens() == null) {
       ChatRequestParameters limit =
-          OpenAiChatRequestParameters.builder().maxCompletionTokens(refreshOutputTokens()).build();
+          OpenAiChatRequestParameters.builder()
+              .maxCompletionTokens(provider().refreshOutputTokens())
+              .build();
       return request.toBuilder().parameters(chat.overrideWith(limit)).build();
     }
-    return super.refreshOf(request);
+    return super.forPurpose(purpose, request);
   }
 
+  /** Reads the raw response too, since the clients' own view lacks refusals and some reasoning. */
   @Override
-  Usage usageOf(ChatRequest request, ChatResponse response) {
+  Response<ChatMessage> read(ChatRequest request, ChatResponse response) {
+    AiMessage reply = response.aiMessage();
+    List<JsonNode> contents = List.of();
+    if (response.metadata() instanceof OpenAiResponsesChatResponseMetadata raw) {
+      JsonNode output = outputOf(raw);
+      reply = Part.keptIn(reply, output.valueStream().map(OpenAiDialect::partOf).toList());
+      contents = output.valueStream().flatMap(item -> item.path("content").valueStream()).toList();
+    } else if (response.metadata() instanceof OpenAiChatResponseMetadata raw) {
+      List<JsonNode> chunks = dataOf(raw.rawServerSentEvents());
+      if (response.finishReason() == null
+          && response.tokenUsage() == null
+          && bodyOf(raw.rawHttpResponse()).isMissingNode()) {
+        throw new UncheckedIOException(new EOFException("the stream ended before the reply did"));
+      }
+      contents = chunks.stream().map(chunk -> chunk.at("/choices/0/delta")).toList();
+    }
+    String refusal = joined(contents.stream(), "refusal");
+    Usage usage = usageOf(request, response);
+    return refusal.isEmpty()
+        ? new Response<>(Entries.of(reply), stopReasonOf(response), usage)
+        : new Response<>(Entries.of(AiMessage.from(refusal)), "refusal", usage);
+  }
+
+  private static JsonNode outputOf(OpenAiResponsesChatResponseMetadata raw) {
+    List<JsonNode> events = dataOf(raw.rawServerSentEvents());
+    return events.isEmpty()
+        ? bodyOf(raw.rawHttpResponse()).path("output")
+        : events.get(events.size() - 1).at("/response/output");
+  }
+
+  private static Part partOf(JsonNode item) {
+    if (item.hasNonNull("encrypted_content")) {
+      return Part.thought(
+          joined(item.path("summary").valueStream(), "text"),
+          "encrypted_reasoning",
+          item.get("encrypted_content").asText());
+    }
+    return switch (item.path("type").asText()) {
+      case "function_call" -> Part.CALL;
+      case "message" -> Part.text(joined(item.path("content").valueStream(), "text"));
+      default -> Part.text("");
+    };
+  }
+
+  private static String joined(Stream<JsonNode> nodes, String field) {
+    return nodes.map(node -> node.path(field).asText("")).collect(joining());
+  }
+
+  private static Usage usageOf(ChatRequest request, ChatResponse response) {
     if (!(response.tokenUsage() instanceof OpenAiTokenUsage tokens)
         || tokens.inputTokensDetails() == null) {
-      return super.usageOf(request, response);
+      return usageOf(response);
     }
     int read = count(tokens.inputTokensDetails().cachedTokens());
     int written = count(tokens.inputTokensDetails().cacheWriteTokens());

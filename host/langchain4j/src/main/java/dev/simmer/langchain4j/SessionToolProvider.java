@@ -82,7 +82,7 @@ final class SessionToolProvider implements ToolProvider, ToolExecutor {
     return ToolExecutionResult.builder()
         .result(result)
         .resultText(result.text())
-        .attributes(Images.asAttributes(result.attachments()))
+        .attributes(Entries.attributesWith(result.attachments()))
         .isError(result.isError())
         .build();
   }

@@ -7,16 +7,23 @@ import dev.langchain4j.model.chat.ChatRequestOptions;
 import dev.langchain4j.model.chat.request.ChatRequest;
 import dev.langchain4j.model.chat.request.ChatRequestParameters;
 import dev.langchain4j.model.chat.response.ChatResponse;
+import dev.simmer.dialogue.Dialogue;
+import dev.simmer.dialogue.Notice;
 import dev.simmer.host.Session;
-import dev.simmer.langchain4j.RequestTracker.Report;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 
 /**
  * Wraps a chat model for one session. Each request gets the session's prompt sections after its own
  * system message, and the session is told of its start and its usage. With Anthropic's or OpenAI's
  * client, the session also learns the model and the retention that is asked for. Immutable; the
  * model underneath can serve any number of sessions.
+ *
+ * <p>A reply is returned only once it is fit to be stored. To get there the {@link Dialogue} may
+ * wait out an outage, tell the model of a faulty call, or mend the history that it sends. If that
+ * fails it throws {@link dev.simmer.host.TryLaterException} or {@link
+ * dev.simmer.dialogue.RequestRefusedException}, with the client's exception as the cause.
  *
  * <pre>{@code
  * Assistant assistant = AiServices.builder(Assistant.class)
@@ -28,17 +35,16 @@ import java.util.concurrent.CompletableFuture;
  */
 public final class SimmerChatModel implements ChatModel {
   private final ChatModel model;
-  private final RequestTracker tracker;
+  private final Replier replier;
 
-  private SimmerChatModel(ChatModel model, RequestTracker tracker) {
+  private SimmerChatModel(ChatModel model, Replier replier) {
     this.model = model;
-    this.tracker = tracker;
+    this.replier = replier;
   }
 
   /** Wraps {@code model}. Use the result only for the conversation of {@code session}. */
   public static SimmerChatModel of(Session session, ChatModel model) {
-    return new SimmerChatModel(
-        model, new RequestTracker(session, model.defaultRequestParameters(), null));
+    return new SimmerChatModel(model, Replier.of(session, model.defaultRequestParameters()));
   }
 
   /**
@@ -48,44 +54,56 @@ public final class SimmerChatModel implements ChatModel {
    * no tool.
    */
   public SimmerChatModel keepingWarm() {
-    return new SimmerChatModel(model, tracker.refreshingThrough(model::chat));
+    return new SimmerChatModel(model, replier.with(Dialogue::keepingWarm));
+  }
+
+  /**
+   * Returns a copy that has the model summarize a long conversation in good time, while the cache
+   * is warm. Without it, that happens only once the provider finds a request too long. The summary
+   * is sent in place of the older messages, and the chat memory keeps them all.
+   *
+   * @since 0.3.0
+   */
+  public SimmerChatModel compacting() {
+    return compacting(Dialogue.DEFAULT_WINDOW_TOKENS);
+  }
+
+  /**
+   * As {@link #compacting()}, for a context window of that many tokens.
+   *
+   * @since 0.3.0
+   */
+  public SimmerChatModel compacting(int windowTokens) {
+    return new SimmerChatModel(model, replier.with(it -> it.compacting(windowTokens)));
+  }
+
+  /**
+   * Returns a copy that tells {@code receiver} what a user should know, such as that a reply was
+   * cut off or that the provider is being asked again.
+   *
+   * @since 0.3.0
+   */
+  public SimmerChatModel onNotice(Consumer<Notice> receiver) {
+    return new SimmerChatModel(model, replier.with(it -> it.onNotice(receiver)));
   }
 
   @Override
   public ChatResponse chat(ChatRequest request) {
-    Report report = tracker.start(request);
-    return report.finish(report.send(model::chat));
+    return replier.reply(request, (sent, forCaller) -> model.chat(sent));
   }
 
   @Override
   public ChatResponse chat(ChatRequest request, ChatRequestOptions options) {
-    Report report = tracker.start(request);
-    return report.finish(report.send(sent -> model.chat(sent, options)));
+    return replier.reply(request, (sent, forCaller) -> model.chat(sent, options));
   }
 
   @Override
   public CompletableFuture<ChatResponse> chatAsync(
       ChatRequest request, ChatRequestOptions options) {
-    Report report = tracker.start(request);
-    CompletableFuture<ChatResponse> answer = report.send(sent -> model.chatAsync(sent, options));
-    CompletableFuture<ChatResponse> reported =
-        answer.whenComplete(
-            (response, failure) -> {
-              if (failure == null) {
-                report.finish(response);
-              } else {
-                report.fail();
-              }
-            });
-    var unused =
-        reported.whenComplete(
-            (response, failure) -> {
-              if (reported.isCancelled()) {
-                report.fail();
-                answer.cancel(true);
-              }
-            });
-    return reported;
+    Transport transport = (sent, forCaller) -> Background.await(model.chatAsync(sent, options));
+    CompletableFuture<ChatResponse> reply = new CompletableFuture<>();
+    Background.complete(reply, () -> replier.reply(request, transport));
+    return reply;
   }
 
   @Override

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /**
  * Lets a {@link Conversation} put events into an AI service's chat memory. Events are not passed as
@@ -44,7 +45,20 @@ public final class SimmerMemory implements Conversation.Memory {
   @Override
   public void add(String text, List<Attachment> attachments, List<Event> events) {
     memory.add(
-        UserMessage.from(text).toBuilder().attributes(Images.asAttributes(attachments)).build());
+        UserMessage.from(text).toBuilder().attributes(Entries.attributesWith(attachments)).build());
+  }
+
+  /** Keeps the AI service from taking {@code {{name}}} in a user's message as a variable. */
+  @Override
+  public void pass(String message, Consumer<String> agent) {
+    String escaped = Templates.escaped(message);
+    try {
+      agent.accept(escaped);
+    } finally {
+      if (!escaped.equals(message) && !memory.messages().isEmpty()) {
+        memory.set(memory.messages().stream().map(Templates::restored).toList());
+      }
+    }
   }
 
   @Override

@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.langchain4j.agent.tool.ToolSpecification;
+import dev.simmer.dialogue.ToolSchemas;
 import dev.simmer.host.ToolDefinition;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -18,16 +19,16 @@ import java.util.Map;
 
 /** Converts between the host's JSON and LangChain4j's typed schemas. */
 final class ToolJson {
-  private static final ObjectMapper JSON =
+  static final ObjectMapper JSON =
       new ObjectMapper()
           .registerModule(new SimpleModule().addSerializer(Double.class, new PlainDigits()));
 
   private ToolJson() {}
 
   static ToolSpecification specificationOf(ToolDefinition tool) {
-    ObjectNode schema = (ObjectNode) parse(tool.inputSchema());
+    ObjectNode schema = (ObjectNode) parse(ToolSchemas.acceptable(tool.inputSchema()));
     // LangChain4j refuses a whole schema for one top-level keyword that it has no field for.
-    schema.retain("type", "description", "properties", "required", "additionalProperties", "$defs");
+    schema.retain("type", "description", "properties", "required", "additionalProperties");
     if (!schema.path("additionalProperties").isBoolean()) {
       schema.remove("additionalProperties");
     }
@@ -35,7 +36,7 @@ final class ToolJson {
         JSON.createObjectNode()
             .put("name", tool.name())
             .put("description", tool.description())
-            .set("parameters", schema.put("type", "object"))
+            .set("parameters", schema)
             .toString());
   }
 

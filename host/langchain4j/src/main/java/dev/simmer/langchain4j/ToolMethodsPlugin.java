@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.langchain4j.agent.tool.ToolExecutionRequest;
 import dev.langchain4j.agent.tool.ToolSpecification;
 import dev.langchain4j.agent.tool.ToolSpecifications;
+import dev.langchain4j.data.image.Image;
 import dev.langchain4j.data.message.Content;
 import dev.langchain4j.data.message.ImageContent;
 import dev.langchain4j.data.message.TextContent;
@@ -21,6 +22,7 @@ import dev.simmer.sdk.ToolResult;
 import dev.simmer.sdk.ToolSpec;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
@@ -61,7 +63,7 @@ final class ToolMethodsPlugin implements ToolPlugin {
       List<Attachment> images = new ArrayList<>();
       for (Content content : result.resultContents()) {
         if (content instanceof ImageContent image && image.image().base64Data() != null) {
-          images.add(Images.asAttachment("image-" + (images.size() + 1), image.image()));
+          images.add(asAttachment("image-" + (images.size() + 1), image.image()));
         } else {
           text.add(content instanceof TextContent plain ? plain.text() : content.toString());
         }
@@ -69,6 +71,11 @@ final class ToolMethodsPlugin implements ToolPlugin {
       ToolResult converted =
           result.isError() ? ToolResult.error(text.toString()) : ToolResult.of(text.toString());
       return converted.withAttachments(images);
+    }
+
+    private static Attachment asAttachment(String name, Image image) {
+      String type = requireNonNullElse(image.mimeType(), "application/octet-stream");
+      return Attachment.of(name, type, Base64.getMimeDecoder().decode(image.base64Data()));
     }
   }
 

@@ -1,16 +1,24 @@
 package dev.simmer.langchain4j;
 
+import static dev.langchain4j.data.message.ChatMessageDeserializer.messagesFromJson;
+import static dev.langchain4j.data.message.ChatMessageSerializer.messagesToJson;
+
 import dev.langchain4j.agent.tool.Tool;
 import dev.langchain4j.agent.tool.ToolMemoryId;
+import dev.langchain4j.data.message.AiMessage;
+import dev.langchain4j.data.message.ChatMessage;
+import dev.langchain4j.data.message.ToolExecutionResultMessage;
+import dev.langchain4j.data.message.UserMessage;
 import dev.langchain4j.memory.ChatMemory;
 import dev.langchain4j.memory.chat.MessageWindowChatMemory;
 import dev.langchain4j.service.AiServices;
 import dev.langchain4j.service.TokenStream;
-import dev.simmer.fakeprovider.contract.AgentContract;
 import dev.simmer.fakeprovider.contract.AgentFixture.Build;
 import dev.simmer.fakeprovider.contract.AgentSetup;
+import dev.simmer.fakeprovider.contract.ConversationContract;
 import dev.simmer.host.Conversation;
 import dev.simmer.sdk.ToolPlugin;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Flow;
 import java.util.function.BiFunction;
@@ -36,18 +44,30 @@ class AgentTest {
     }
   }
 
-  abstract static class Variant extends AgentContract {
+  abstract static class Variant extends ConversationContract {
     private final Clients clients;
+    private final boolean streams;
     private final BiFunction<Assistant, String, String> call;
 
-    Variant(Clients clients, BiFunction<Assistant, String, String> call) {
+    Variant(Clients clients, boolean streams, BiFunction<Assistant, String, String> call) {
       this.clients = clients;
+      this.streams = streams;
       this.call = call;
     }
 
     @Override
     protected boolean isAnthropic() {
       return clients == Clients.ANTHROPIC;
+    }
+
+    @Override
+    protected boolean hasReasoning() {
+      return clients != Clients.OPEN_AI;
+    }
+
+    @Override
+    protected boolean streams() {
+      return streams;
     }
 
     @Override
@@ -58,16 +78,30 @@ class AgentTest {
     @Override
     protected Conversation assemble(AgentSetup setup) {
       var blocking =
-          SimmerChatModel.of(setup.session(), clients.blocking(setup.url(), setup.retention()));
+          SimmerChatModel.of(
+                  setup.session(),
+                  clients.blocking(setup.url(), setup.retention(), setup.anthropicModel()))
+              .onNotice(setup::notice);
       var streaming =
           SimmerStreamingChatModel.of(
-              setup.session(), clients.streaming(setup.url(), setup.retention()));
-      ChatMemory memory = MessageWindowChatMemory.withMaxMessages(100);
+                  setup.session(),
+                  clients.streaming(setup.url(), setup.retention(), setup.anthropicModel()))
+              .onNotice(setup::notice);
+      if (setup.window().isPresent()) {
+        blocking = blocking.compacting(setup.window().getAsInt());
+        streaming = streaming.compacting(setup.window().getAsInt());
+      }
+      ChatMemory memory =
+          setup.memory(() -> MessageWindowChatMemory.withMaxMessages(100_000), AgentTest::texts);
+      // A restart finds the memory as a store of JSON gives it back.
+      if (!memory.messages().isEmpty()) {
+        memory.set(messagesFromJson(messagesToJson(memory.messages())));
+      }
       Assistant assistant =
           AiServices.builder(Assistant.class)
               .chatModel(setup.keepsWarm() ? blocking.keepingWarm() : blocking)
               .streamingChatModel(setup.keepsWarm() ? streaming.keepingWarm() : streaming)
-              .systemMessage(AgentSetup.SYSTEM)
+              .systemMessage(setup.system())
               .toolProvider(SimmerTools.provider(setup.session()))
               .chatMemory(memory)
               .build();
@@ -81,36 +115,74 @@ class AgentTest {
   @Nested
   class Anthropic extends Variant {
     Anthropic() {
-      super(Clients.ANTHROPIC, Assistant::chat);
+      super(Clients.ANTHROPIC, false, Assistant::chat);
     }
   }
 
   @Nested
   class AnthropicStreaming extends Variant {
     AnthropicStreaming() {
-      super(Clients.ANTHROPIC, AgentTest::streamed);
+      super(Clients.ANTHROPIC, true, AgentTest::streamed);
     }
   }
 
   @Nested
   class AnthropicAsync extends Variant {
     AnthropicAsync() {
-      super(Clients.ANTHROPIC, (assistant, text) -> assistant.chatAsync(text).join());
+      super(Clients.ANTHROPIC, false, (assistant, text) -> assistant.chatAsync(text).join());
+    }
+
+    @Override
+    protected boolean blocksOnCalls() {
+      return false;
     }
   }
 
   @Nested
   class OpenAi extends Variant {
     OpenAi() {
-      super(Clients.OPEN_AI, Assistant::chat);
+      super(Clients.OPEN_AI, false, Assistant::chat);
     }
   }
 
   @Nested
   class OpenAiReactive extends Variant {
     OpenAiReactive() {
-      super(Clients.OPEN_AI, AgentTest::published);
+      super(Clients.OPEN_AI, true, AgentTest::published);
     }
+
+    @Override
+    protected boolean blocksOnCalls() {
+      return false;
+    }
+  }
+
+  @Nested
+  class OpenAiResponses extends Variant {
+    OpenAiResponses() {
+      super(Clients.OPEN_AI_RESPONSES, false, Assistant::chat);
+    }
+  }
+
+  @Nested
+  class OpenAiResponsesStreaming extends Variant {
+    OpenAiResponsesStreaming() {
+      super(Clients.OPEN_AI_RESPONSES, true, AgentTest::streamed);
+    }
+  }
+
+  private static List<String> texts(ChatMemory memory) {
+    return memory.messages().stream().map(AgentTest::textOf).toList();
+  }
+
+  private static String textOf(ChatMessage message) {
+    if (message instanceof UserMessage user) {
+      return user.singleText();
+    }
+    if (message instanceof ToolExecutionResultMessage result) {
+      return result.text();
+    }
+    return message instanceof AiMessage reply && reply.text() != null ? reply.text() : "";
   }
 
   private static String streamed(Assistant assistant, String message) {

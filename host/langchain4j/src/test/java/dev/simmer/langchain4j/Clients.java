@@ -14,11 +14,11 @@ import dev.simmer.ttl.CacheRetention;
 enum Clients {
   ANTHROPIC {
     @Override
-    ChatModel blocking(String url, CacheRetention retention) {
+    ChatModel blocking(String url, CacheRetention retention, String claude) {
       return AnthropicChatModel.builder()
           .baseUrl(url + "/v1")
           .apiKey("none")
-          .modelName("claude-sonnet-4-5")
+          .modelName(claude)
           .cacheAutomatically(retention != CacheRetention.NONE)
           .cacheTtl(retention == CacheRetention.LONG ? "1h" : null)
           .maxRetries(0)
@@ -26,11 +26,11 @@ enum Clients {
     }
 
     @Override
-    StreamingChatModel streaming(String url, CacheRetention retention) {
+    StreamingChatModel streaming(String url, CacheRetention retention, String claude) {
       return AnthropicStreamingChatModel.builder()
           .baseUrl(url + "/v1")
           .apiKey("none")
-          .modelName("claude-sonnet-4-5")
+          .modelName(claude)
           .cacheAutomatically(retention != CacheRetention.NONE)
           .cacheTtl(retention == CacheRetention.LONG ? "1h" : null)
           .build();
@@ -38,7 +38,7 @@ enum Clients {
   },
   OPEN_AI {
     @Override
-    ChatModel blocking(String url, CacheRetention retention) {
+    ChatModel blocking(String url, CacheRetention retention, String claude) {
       return OpenAiChatModel.builder()
           .baseUrl(url + "/v1")
           .modelName("gpt-5")
@@ -47,13 +47,13 @@ enum Clients {
     }
 
     @Override
-    StreamingChatModel streaming(String url, CacheRetention retention) {
+    StreamingChatModel streaming(String url, CacheRetention retention, String claude) {
       return OpenAiStreamingChatModel.builder().baseUrl(url + "/v1").modelName("gpt-5").build();
     }
   },
   OPEN_AI_RESPONSES {
     @Override
-    ChatModel blocking(String url, CacheRetention retention) {
+    ChatModel blocking(String url, CacheRetention retention, String claude) {
       return OpenAiResponsesChatModel.builder()
           .baseUrl(url + "/v1")
           .apiKey("none")
@@ -62,7 +62,7 @@ enum Clients {
     }
 
     @Override
-    StreamingChatModel streaming(String url, CacheRetention retention) {
+    StreamingChatModel streaming(String url, CacheRetention retention, String claude) {
       return OpenAiResponsesStreamingChatModel.builder()
           .baseUrl(url + "/v1")
           .apiKey("none")
@@ -71,7 +71,15 @@ enum Clients {
     }
   };
 
-  abstract ChatModel blocking(String url, CacheRetention retention);
+  ChatModel blocking(String url, CacheRetention retention) {
+    return blocking(url, retention, "claude-sonnet-4-5");
+  }
 
-  abstract StreamingChatModel streaming(String url, CacheRetention retention);
+  StreamingChatModel streaming(String url, CacheRetention retention) {
+    return streaming(url, retention, "claude-sonnet-4-5");
+  }
+
+  abstract ChatModel blocking(String url, CacheRetention retention, String claude);
+
+  abstract StreamingChatModel streaming(String url, CacheRetention retention, String claude);
 }

@@ -5,11 +5,9 @@ import static dev.simmer.fakeprovider.Reply.toolCall;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.langchain4j.agent.tool.Tool;
-import dev.langchain4j.data.message.ChatMessage;
 import dev.langchain4j.data.message.ChatMessageDeserializer;
 import dev.langchain4j.data.message.ChatMessageSerializer;
 import dev.langchain4j.data.message.ImageContent;
-import dev.langchain4j.data.message.UserMessage;
 import dev.langchain4j.memory.ChatMemory;
 import dev.langchain4j.memory.chat.MessageWindowChatMemory;
 import dev.langchain4j.model.chat.ChatModel;
@@ -23,7 +21,6 @@ import dev.simmer.host.Conversation;
 import dev.simmer.host.Host;
 import dev.simmer.host.Session;
 import dev.simmer.host.config.Configuration;
-import dev.simmer.sdk.Attachment;
 import dev.simmer.sdk.Registry;
 import dev.simmer.sdk.ToolResult;
 import dev.simmer.sdk.ToolSpec;
@@ -144,17 +141,13 @@ class ImagesTest {
     assertThat(lastRequest()).contains("Attached: shot.png").doesNotContain(PNG);
   }
 
-  @ParameterizedTest
-  @CsvSource({"21, 6, 20", "6, 3750000, 5"})
-  void onlyTheLatestImagesThatFitARequestAreShown(int count, int bytes, int shown) {
-    var attributes = Images.asAttributes(List.of(Attachment.of("a", "image/png", new byte[bytes])));
-    ChatMessage message = UserMessage.from("News.").toBuilder().attributes(attributes).build();
+  @Test
+  void onlyTheLatestTwentyImagesAreSent() {
+    Reply many = Collections.nCopies(21, shot(0, 6)).stream().reduce(Reply::and).orElseThrow();
+    provider.script(many, text("Seen."));
+    talkThrough(wrapped(Clients.ANTHROPIC)).send("Look.");
 
-    List<ChatMessage> sent = Images.shownIn(Collections.nCopies(count, message), any -> true);
-
-    assertThat(sent.get(0)).isSameAs(message);
-    assertThat(sent.stream().filter(each -> !((UserMessage) each).hasSingleText()).count())
-        .isEqualTo(shown);
+    assertThat(imagesIn(lastRequest())).isEqualTo(20);
   }
 
   private ChatModel wrapped(Clients clients) {
@@ -194,7 +187,7 @@ class ImagesTest {
           if (shot.seconds() > 0) {
             job.sleep(Duration.ofSeconds(shot.seconds()));
           }
-          byte[] small = Base64.getDecoder().decode(PNG);
+          byte[] small = new byte[6];
           return ToolResult.of("Taken.")
               .withAttachment(
                   "shot.png",
