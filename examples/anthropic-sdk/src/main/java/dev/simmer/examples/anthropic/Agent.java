@@ -11,6 +11,7 @@ import com.anthropic.models.messages.ContentBlockParam;
 import com.anthropic.models.messages.Message;
 import com.anthropic.models.messages.MessageCreateParams;
 import com.anthropic.models.messages.MessageParam;
+import com.anthropic.models.messages.StopReason;
 import com.anthropic.models.messages.Tool;
 import com.anthropic.models.messages.ToolResultBlockParam;
 import com.anthropic.models.messages.ToolUseBlock;
@@ -23,7 +24,6 @@ import dev.simmer.host.Turn;
 import dev.simmer.host.Usage;
 import dev.simmer.sdk.ToolResult;
 import dev.simmer.terminal.TerminalPlugin;
-import dev.simmer.ttl.CacheRetention;
 import dev.simmer.ttl.Model;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -32,15 +32,7 @@ import java.util.List;
 
 /** An agent with a shell, on Anthropic's Messages API. It takes its task as its arguments. */
 public final class Agent {
-  /**
-   * State the retention. Anthropic caches for five minutes unless a request asks for an hour, but
-   * Simmer assumes the hour if nothing is said, and a call would then outlast the cache.
-   */
-  private static final Model MODEL =
-      Model.of("anthropic", "claude-sonnet-5-5").toBuilder()
-          .retention(CacheRetention.SHORT)
-          .build();
-
+  private static final Model MODEL = Model.of("anthropic", "claude-sonnet-5-5");
   private static final String INSTRUCTIONS = "You work in a shell. Be brief.\n\n";
 
   private final AnthropicClient client;
@@ -84,10 +76,16 @@ public final class Agent {
       List<ContentBlockParam> results;
       do {
         Message reply = ask(requestFor(messages));
-        results = runTools(reply);
-        if (!reply.content().isEmpty()) {
-          messages.add(reply.toParam());
+        if (!isWhole(reply)) {
+          out.println("[No whole reply: " + reply.stopReason().orElseThrow() + "]");
+          // A message that was refused would be refused again in every later request.
+          if (!reply.stopReason().orElseThrow().equals(StopReason.REFUSAL)) {
+            history = List.copyOf(messages);
+          }
+          return;
         }
+        results = runTools(reply);
+        messages.add(reply.toParam());
         if (!results.isEmpty()) {
           messages.add(MessageParam.ofUserOfContentBlockParams(results));
         }
@@ -95,6 +93,18 @@ public final class Agent {
         history = List.copyOf(messages);
       } while (!results.isEmpty());
     }
+  }
+
+  /**
+   * Only a whole reply is kept and acted on. The arguments of a call that was cut off may look
+   * complete, and Anthropic refuses every later request if the history holds an empty reply.
+   */
+  private static boolean isWhole(Message reply) {
+    StopReason stop = reply.stopReason().orElseThrow();
+    boolean hasText =
+        reply.content().stream()
+            .anyMatch(block -> block.isText() && !block.asText().text().isBlank());
+    return stop.equals(StopReason.TOOL_USE) || (stop.equals(StopReason.END_TURN) && hasText);
   }
 
   private MessageCreateParams requestFor(List<MessageParam> messages) throws IOException {

@@ -8,10 +8,9 @@ import java.util.Map;
 
 class AgentTest extends LoopContract {
   @Override
-  protected void takeTurn(String url, Session session, PrintStream out, String message)
-      throws Exception {
+  protected Loop join(String url, Session session, PrintStream out) {
     var client = AnthropicOkHttpClient.builder().baseUrl(url).apiKey("none").maxRetries(0).build();
-    Agent.join(client, session, out).takeTurn(message);
+    return Agent.join(client, session, out)::takeTurn;
   }
 
   @Override

@@ -78,6 +78,11 @@ public final class Agent {
       List<ResponseInputItem> results;
       do {
         Response reply = ask(requestFor(items));
+        if (!isWhole(reply)) {
+          out.println("[No whole reply]");
+          history = List.copyOf(items);
+          return;
+        }
         results = runTools(reply);
         for (ResponseOutputItem item : reply.output()) {
           item.reasoning().map(ResponseInputItem::ofReasoning).ifPresent(items::add);
@@ -89,6 +94,17 @@ public final class Agent {
         history = List.copyOf(items);
       } while (!results.isEmpty());
     }
+  }
+
+  /**
+   * Only a whole reply is kept and acted on. A call that was cut off must not run, and OpenAI
+   * refuses every later request if the history holds reasoning that nothing follows.
+   */
+  private static boolean isWhole(Response reply) {
+    List<ResponseOutputItem> output = reply.output();
+    return reply.incompleteDetails().isEmpty()
+        && !output.isEmpty()
+        && !output.get(output.size() - 1).isReasoning();
   }
 
   private ResponseCreateParams requestFor(List<ResponseInputItem> items) throws IOException {

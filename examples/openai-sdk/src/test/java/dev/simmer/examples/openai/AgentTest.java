@@ -8,11 +8,10 @@ import java.util.Map;
 
 class AgentTest extends LoopContract {
   @Override
-  protected void takeTurn(String url, Session session, PrintStream out, String message)
-      throws Exception {
+  protected Loop join(String url, Session session, PrintStream out) {
     var client =
         OpenAIOkHttpClient.builder().baseUrl(url + "/v1").apiKey("none").maxRetries(0).build();
-    Agent.join(client, session, out).takeTurn(message);
+    return Agent.join(client, session, out)::takeTurn;
   }
 
   @Override

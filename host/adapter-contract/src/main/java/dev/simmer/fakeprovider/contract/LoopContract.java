@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.simmer.fakeprovider.Exchange;
 import dev.simmer.fakeprovider.FakeProvider;
+import dev.simmer.fakeprovider.Reply;
 import dev.simmer.fakeprovider.SettlingClock;
 import dev.simmer.host.Host;
 import dev.simmer.host.Ledger;
@@ -17,6 +18,7 @@ import dev.simmer.sdk.Registry;
 import dev.simmer.sdk.ToolResult;
 import dev.simmer.sdk.ToolSpec;
 import java.io.ByteArrayOutputStream;
+import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -32,9 +34,14 @@ import org.junit.jupiter.api.io.TempDir;
 public abstract class LoopContract {
   record Build(int seconds) {}
 
-  /** Joins an agent to the session, with a client that does not retry, and has it take a turn. */
-  protected abstract void takeTurn(String url, Session session, PrintStream out, String message)
-      throws Exception;
+  /** An agent's loop. */
+  public interface Loop {
+    /** Sends a user's message, and runs the model's calls until it makes no more. */
+    void takeTurn(String message) throws Exception;
+  }
+
+  /** Joins an agent to the session, with a client that does not retry. */
+  protected abstract Loop join(String url, Session session, PrintStream out);
 
   /** Returns the budget of the agent's model. */
   protected abstract int budgetSeconds();
@@ -62,7 +69,7 @@ public abstract class LoopContract {
       FutureTask<Boolean> turn =
           new FutureTask<>(
               () -> {
-                takeTurn(provider.url(), session, out, "Build it.");
+                join(provider.url(), session, out).takeTurn("Build it.");
                 return true;
               });
       clock.execute(turn);
@@ -80,6 +87,33 @@ public abstract class LoopContract {
       assertThat(ledger.usage().cacheReadTokens() + ledger.usage().cacheWriteTokens())
           .isEqualTo(all.stream().mapToLong(Exchange::inputTokens).sum());
       assertThat(ledger.refreshCost()).isPositive().isLessThan(ledger.refreshSavings());
+    }
+  }
+
+  @Test
+  final void aReplyThatIsEmptyOrCutOffRunsNothingAndTheConversationGoesOn() throws Exception {
+    Workshop workshop = new Workshop();
+    try (FakeProvider provider = FakeProvider.start();
+        Host host = Host.builder().plugin(workshop).build();
+        Session session = host.newSession().open()) {
+      Loop loop = join(provider.url(), session, new PrintStream(OutputStream.nullOutputStream()));
+      for (Reply bad :
+          List.of(
+              Reply.empty(),
+              text("\n\n"),
+              Reply.refusal(),
+              Reply.thinking("Hm."),
+              Reply.thinking("Hm.").cutOff(),
+              Workshop.write(Workshop.HALF).cutOff(),
+              Workshop.halfACall().cutOff())) {
+        provider.script(bad);
+        loop.takeTurn("Write it.");
+      }
+      provider.script(Reply.thinking("Now.").and(Workshop.write("whole")), text("Written."));
+      loop.takeTurn("Try again.");
+
+      assertThat(workshop.written).containsExactly("whole");
+      assertThat(provider.rejections()).isEmpty();
     }
   }
 
