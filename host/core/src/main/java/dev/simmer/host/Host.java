@@ -120,7 +120,7 @@ public final class Host implements AutoCloseable {
                 builder.lifetimeResolver,
                 builder.refreshPolicy,
                 new CacheWarnings(),
-                new LearnedDurations()));
+                new LearnedDurations(builder.clock, store)));
   }
 
   /** Starts a host with no plugins, default settings and the system's clock. */
@@ -272,6 +272,7 @@ public final class Host implements AutoCloseable {
     stopMail();
     stopWatchingStore.run();
     sessions.closeAll();
+    resources.cache().durations().close();
     generation.release();
     loader.close();
     resources.logs().close();

@@ -4,6 +4,9 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.ObjectArrays;
+import dev.simmer.host.inbox.InboxStore;
+import dev.simmer.host.inbox.MemoryStore;
+import dev.simmer.host.inbox.StoreException;
 import dev.simmer.sdk.Attribute;
 import dev.simmer.sdk.Registry;
 import dev.simmer.sdk.Timing;
@@ -12,6 +15,7 @@ import dev.simmer.sdk.ToolHook;
 import dev.simmer.sdk.ToolResult;
 import dev.simmer.sdk.ToolSpec;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.BeforeEach;
@@ -73,6 +77,17 @@ class RefreshLearningTest extends WarmSessionTestBase {
   }
 
   @Test
+  void jobThatIsALittleOverdueIsStillWaitedFor() {
+    repeat(8, "task", HOURS);
+    refreshes.clear();
+    begin();
+    rig.call("foreseen", "seconds", BUILD + 270, "expect", BUILD);
+    rig.advance(HOURS);
+
+    assertThat(refreshes).hasSize(5);
+  }
+
+  @Test
   void jobsThatAreStoppedAfterHoursCountAsLong() {
     for (int i = 0; i < 6; i++) {
       begin();
@@ -112,6 +127,70 @@ class RefreshLearningTest extends WarmSessionTestBase {
 
     openFor("bob");
     assertThat(refreshesFor("make test", BUILD)).isZero();
+  }
+
+  @Test
+  void whatOneHostHasLearnedHoldsOnAnotherOfItsStore() {
+    MemoryStore store = new MemoryStore(rig.clock);
+    rig.builder.store(store);
+    repeat(5, "task", HOURS);
+
+    assertThat(refreshesOnAnotherHost(store.anotherHost("next"))).isZero();
+    assertThat(refreshesOnAnotherHost(new MemoryStore(rig.clock))).isEqualTo(11);
+  }
+
+  @Test
+  void aQuickCallMakesNoQuery() {
+    FaultyStore faulty = new FaultyStore(rig.clock);
+    rig.builder.store(faulty.store);
+    begin();
+    rig.advance(0);
+    faulty.operations.clear();
+
+    rig.secondsUntilResult(rig.call("work", "seconds", 20));
+
+    assertThat(faulty.operations).isEmpty();
+  }
+
+  @Test
+  void runsAreKeptUntilTheStoreCanTakeThem() {
+    FaultyStore faulty = new FaultyStore(rig.clock);
+    rig.builder.store(faulty.store);
+    faulty.fail(new StoreException("down"), "counters");
+    repeat(5, "task", HOURS);
+    assertThat(refreshesFor("task", HOURS)).isZero();
+    assertThat(faulty.memory.counters(10)).isEmpty();
+
+    faulty.recover();
+    refreshesFor("task", BUILD);
+
+    assertThat(refreshesOnAnotherHost(faulty.memory.anotherHost("next"))).isZero();
+  }
+
+  @Test
+  void aStoreThatHangsDelaysARefreshByASecond() {
+    FaultyStore faulty = new FaultyStore(rig.clock);
+    rig.builder.store(faulty.store);
+    beginWithJob(400);
+    rig.advance(1);
+    faulty.hang();
+    rig.advance(290);
+    faulty.recover();
+
+    assertThat(refreshes).containsExactly(271L);
+  }
+
+  private long refreshesOnAnotherHost(InboxStore store) {
+    Host.Builder builder = Host.builder().clock(rig.clock).store(store);
+    try (Host host = builder.plugin(RefreshLearningTest::register).build()) {
+      Session session = host.newSession().model(Rig.FIVE_MINUTES).open();
+      session.onWake(events -> {});
+      session.keepWarm(() -> HIT);
+      session.requestStarted().finished(WRITE);
+      session.call("run", Map.of("command", "task --new", "seconds", HOURS));
+      rig.advance(HOURS);
+      return session.ledger().refreshes();
+    }
   }
 
   private void openFor(String user) {

@@ -25,7 +25,7 @@ final class DurationSummary {
   private static final long FORGOTTEN = ONE_JOB / 20;
 
   /** Each job fades the earlier ones of its kind by one part in so many, so that change shows. */
-  private static final int JOBS_REMEMBERED = 30;
+  private static final int JOBS_REMEMBERED = 20;
 
   /** One job's contribution. It is {@code finished} unless it was cut short. */
   record Run(List<String> kinds, Duration time, boolean finished) {}

@@ -11,6 +11,7 @@ import dev.simmer.sdk.Progress;
 import dev.simmer.sdk.Timing;
 import dev.simmer.sdk.ToolCall;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -62,8 +63,11 @@ final class Forecasts {
       return new Outlook(learned.historyOf(JobKinds.APPROVAL), job.age(), Optional.empty());
     }
     Duration worked = timeAtWork(job, started);
-    return new Outlook(
-        learned.historyOf(started.kinds()), worked, started.timeout().map(t -> t.minus(worked)));
+    List<Histogram> history = new ArrayList<>(learned.historyOf(started.kinds()));
+    job.activity()
+        .expectedEnd()
+        .ifPresent(end -> history.add(Histogram.around(worked.plus(end).minus(clock.now()))));
+    return new Outlook(List.copyOf(history), worked, started.timeout().map(t -> t.minus(worked)));
   }
 
   /** Returns how much longer the job needs by its progress so far, or else as it was foreseen. */

@@ -11,6 +11,8 @@ record Histogram(List<Bar> bars) {
   /** Spreads each job over about 25% either way, since the next one will not take just as long. */
   private static final int SHARPNESS = 7;
 
+  private static final int WEIGHT_OF_FORESIGHT = 20;
+
   /**
    * The jobs that ran for about the same time.
    *
@@ -25,10 +27,15 @@ record Histogram(List<Bar> bars) {
     }
   }
 
+  /** Stands for a job's foreseen duration, so that one which is a little overdue is waited for. */
+  static Histogram around(Duration foreseen) {
+    return new Histogram(List.of(new Bar(stepOf(foreseen), true, WEIGHT_OF_FORESIGHT)));
+  }
+
   /** Returns the place of a time on a logarithmic scale. */
   static int stepOf(Duration time) {
     return (int)
-        Math.round(STEPS_PER_DOUBLING * DoubleMath.log2(Math.max(1, time.toMillis() / 1e3)));
+        Math.round(STEPS_PER_DOUBLING * DoubleMath.log2(Math.max(1.0, (double) time.toSeconds())));
   }
 
   /**

@@ -163,7 +163,11 @@ final class KeepWarm {
   /** A timer may run on a thread that other timers need, and a refresh blocks on the network. */
   private void startWorker() {
     try {
-      clock.execute(() -> due().filter(this::isApproved).ifPresent(this::refresh));
+      clock.execute(
+          () -> {
+            terms.durations.catchUp();
+            due().filter(this::isApproved).ifPresent(this::refresh);
+          });
     } catch (RuntimeException | OutOfMemoryError noThread) {
       LOG.warn("Skipped a refresh of session {}: {}", sessionId, noThread.toString());
     }
