@@ -57,6 +57,10 @@
     </dependency>
     <dependency>
       <groupId>dev.simmer</groupId>
+      <artifactId>simmer-mcp</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.simmer</groupId>
       <artifactId>simmer-langchain4j</artifactId>
     </dependency>
     <dependency>

@@ -3,16 +3,14 @@ package dev.simmer.benchmarks.cost;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Table;
-import com.google.errorprone.annotations.FormatMethod;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
 /** Draws the results as bars, one panel to a workload, on one scale from zero. */
 final class Chart {
-  private static final int WIDTH = 880;
-  private static final int LABELS = 262;
-  private static final int PANEL = 205;
+  private static final int LABELS = 280;
+  private static final int PANEL = 196;
   private static final int TOP = 72;
   private static final int ROW = 27;
   private static final int BAR = 17;
@@ -38,14 +36,20 @@ final class Chart {
           new Contest("If it ran before, against pi", Policy.SIMMER_FORESEEN, Policy.PEER),
           new Contest("If it ran before, against blocking", Policy.SIMMER_FORESEEN, Policy.BLOCK));
 
-  private final StringBuilder svg = new StringBuilder();
+  private final Svg svg;
 
-  private Chart() {}
+  private Chart(int panels, int height) {
+    svg =
+        new Svg(
+            "Cost of waiting, as a multiple of the optimum (simulated; lower is better)",
+            LABELS + PANEL * panels,
+            height);
+  }
 
   static String draw(Table<Policy, Workload, Estimate> results) {
-    Chart chart = new Chart();
     int bottom = TOP + ROW * results.rowKeySet().size();
-    chart.open(bottom + 40 + VERDICT_ROW * CONTESTS.size());
+    Chart chart =
+        new Chart(results.columnKeySet().size(), bottom + 40 + VERDICT_ROW * CONTESTS.size());
     results.rowKeySet().forEach(chart::label);
     int left = LABELS;
     for (Workload workload : results.columnKeySet()) {
@@ -57,48 +61,24 @@ final class Chart {
       chart.verdicts(contest, results, baseline);
       baseline += VERDICT_ROW;
     }
-    return chart.svg.append("</svg>\n").toString();
-  }
-
-  /**
-   * Starts the SVG with a background of its own. Its colours follow the system's theme, which may
-   * differ from the theme of the page around it.
-   */
-  private void open(int height) {
-    add(
-        """
-        <svg xmlns="http://www.w3.org/2000/svg" width="%1$d" height="%2$d" viewBox="0 0 %1$d %2$d" \
-        role="img" font-family="Helvetica, Arial, sans-serif" font-size="14">
-        <title>The cost of waiting for a command, by policy, as a multiple of the optimum</title>
-        <style>
-        .page { fill: #ffffff } text { fill: #1f2328 } line { stroke: #1f2328 }
-        .bar { fill: #9aa4af } .ours { fill: #c2410c; font-weight: bold }
-        .peer { fill: #1d4ed8; font-weight: bold }
-        @media (prefers-color-scheme: dark) {
-          .page { fill: #0d1117 } text { fill: #e6edf3 } line { stroke: #e6edf3 }
-          .bar { fill: #6e7681 } .ours { fill: #fb923c } .peer { fill: #60a5fa }
-        }
-        </style>
-        <rect class="page" width="%1$d" height="%2$d" rx="8"/>
-        <text x="16" y="27" font-size="16" font-weight="bold">\
-        Cost of waiting, as a multiple of the optimum (simulated; lower is better)</text>""",
-        WIDTH, height);
+    return chart.svg.finish();
   }
 
   private void label(Policy policy) {
-    add(
+    svg.add(
         "<text class=\"%s\" x=\"%d\" y=\"%d\" text-anchor=\"end\">%s</text>",
         styleOf(policy, ""), LABELS - 10, top(policy) + 13, policy.title);
   }
 
   private void panel(Workload workload, Map<Policy, Estimate> estimates, int left, int bottom) {
-    add("<text x=\"%d\" y=\"%d\" font-weight=\"bold\">%s</text>", left, TOP - 12, workload.title);
+    svg.add(
+        "<text x=\"%d\" y=\"%d\" font-weight=\"bold\">%s</text>", left, TOP - 12, workload.title);
     estimates.forEach((policy, estimate) -> bar(policy, estimate.multiple(), left));
     double optimum = left + PIXELS_PER_OPTIMUM;
-    add(
+    svg.add(
         "<line x1=\"%1$.0f\" x2=\"%1$.0f\" y1=\"%2$d\" y2=\"%3$d\" stroke-dasharray=\"3\"/>",
         optimum, TOP - 4, bottom);
-    add(
+    svg.add(
         "<text x=\"%.0f\" y=\"%d\" font-size=\"12\" text-anchor=\"middle\">optimum</text>",
         optimum, bottom + 15);
   }
@@ -106,15 +86,15 @@ final class Chart {
   private void bar(Policy policy, double multiple, int left) {
     int top = top(policy);
     double length = Math.min(multiple, LONGEST) * PIXELS_PER_OPTIMUM;
-    add(
+    svg.add(
         "<rect class=\"%s\" x=\"%d\" y=\"%d\" width=\"%.1f\" height=\"%d\"/>",
         styleOf(policy, "bar"), left, top, length, BAR);
     if (multiple > LONGEST) {
-      add(
+      svg.add(
           "<path class=\"page\" d=\"M%.0f %dh6l-8 %dh-6z\"/>",
           left + length - 22, top - 1, BAR + 2);
     }
-    add(
+    svg.add(
         "<text class=\"%s\" x=\"%.0f\" y=\"%d\">%s</text>",
         styleOf(policy, ""),
         left + length + 6,
@@ -124,7 +104,7 @@ final class Chart {
   }
 
   private void verdicts(Contest contest, Table<Policy, Workload, Estimate> results, int baseline) {
-    add(
+    svg.add(
         "<text x=\"%d\" y=\"%d\" text-anchor=\"end\">%s</text>",
         LABELS - 10, baseline, contest.title());
     int left = LABELS;
@@ -133,7 +113,7 @@ final class Chart {
           requireNonNull(panel.get(contest.ours())).multiple()
               / requireNonNull(panel.get(contest.theirs())).multiple();
       String verdict = Math.abs(ratio - 1) < TIE ? "ties" : ratio < 1 ? "wins" : "loses";
-      add("<text x=\"%d\" y=\"%d\" font-weight=\"bold\">%s</text>", left, baseline, verdict);
+      svg.add("<text x=\"%d\" y=\"%d\" font-weight=\"bold\">%s</text>", left, baseline, verdict);
       left += PANEL;
     }
   }
@@ -148,10 +128,5 @@ final class Chart {
   @SuppressWarnings("EnumOrdinal") // Rows stand in the order of declaration.
   private static int top(Policy policy) {
     return TOP + ROW * policy.ordinal();
-  }
-
-  @FormatMethod
-  private void add(String format, Object... values) {
-    svg.append(String.format(Locale.ROOT, format, values)).append('\n');
   }
 }

@@ -13,7 +13,7 @@ import java.util.Locale;
 public final class CostBenchmark {
   private static final int STEPS = 3200;
 
-  /** Polling is simulated on fewer steps, because one step can take up to 2,880 calls. */
+  /** Polling is simulated on fewer long steps, because one step can take up to 2,880 calls. */
   private static final int POLLED_STEPS = 480;
 
   private CostBenchmark() {}
@@ -24,8 +24,8 @@ public final class CostBenchmark {
     ImmutableTable.Builder<Policy, Workload, Estimate> builder = ImmutableTable.builder();
     for (Policy policy : Policy.values()) {
       System.err.println("simulating: " + policy.title);
-      int steps = policy == Policy.POLL ? POLLED_STEPS : STEPS;
       for (Workload workload : Workload.values()) {
+        int steps = policy == Policy.POLL && workload != Workload.TYPICAL ? POLLED_STEPS : STEPS;
         builder.put(policy, workload, Estimate.of(policy, workload, steps));
       }
     }

@@ -18,7 +18,10 @@ enum Policy {
   TURN_DEADLINE("turnDeadline", "Hand off at the turn's deadline"),
   PEER("blockRefresh", "pi: block, and refresh for an hour"),
   SIMMER("simmer", "Simmer: hand off, and keep warm"),
-  SIMMER_FORESEEN("simmerForeseen", "Simmer, if the command ran before");
+  SIMMER_KINDS("simmerKinds", "Simmer, on 40 kinds of command"),
+  SIMMER_FORESEEN("simmerForeseen", "Simmer, if the command ran before"),
+  COMPANION("simmerCompanion", "Over MCP, with --keep-warm"),
+  CLAUDE_CODE("simmerClaudeCode", "The same in Claude Code");
 
   static final int POLL_SECONDS = 10;
 
@@ -37,13 +40,25 @@ enum Policy {
 
   Host.Builder host() {
     Host.Builder host = Host.builder().configuration(configuration());
-    return this == PEER
-        ? host.waitPolicy(request -> Optional.empty()).refreshPolicy(Policy::peerRefreshes)
-        : host;
+    return switch (this) {
+      case PEER ->
+          host.waitPolicy(request -> Optional.empty()).refreshPolicy(Policy::peerRefreshes);
+      case FIXED_60_WARM -> host.refreshPolicy(request -> true);
+      default -> host;
+    };
   }
 
   boolean isSimmer() {
-    return this == SIMMER || this == SIMMER_FORESEEN;
+    return key.startsWith("simmer");
+  }
+
+  /** Returns the call limit of the coding agent, if the host is behind an MCP server. */
+  Optional<Duration> companionsCallLimit() {
+    return switch (this) {
+      case COMPANION -> Optional.of(Duration.ofMinutes(4));
+      case CLAUDE_CODE -> Optional.of(Duration.ofSeconds(110));
+      default -> Optional.empty();
+    };
   }
 
   private Configuration configuration() {
@@ -55,13 +70,13 @@ enum Policy {
           case FIXED_60 -> fixed(settings, 60);
           case FIXED_120 -> fixed(settings, 120);
           case FIXED_60_WARM -> fixed(settings, 60).set("promptCache.keepWarm.maxRefreshes", 3);
-          case CALL_DEADLINE, TURN_DEADLINE, PEER, SIMMER, SIMMER_FORESEEN -> settings;
+          default -> settings;
         };
     return chosen.build();
   }
 
   boolean keepsWarm() {
-    return this == FIXED_60_WARM || this == PEER || isSimmer();
+    return this == FIXED_60_WARM || this == PEER || (isSimmer() && companionsCallLimit().isEmpty());
   }
 
   /**

@@ -6,10 +6,10 @@ import dev.simmer.host.Host;
 import dev.simmer.host.ModelRequest;
 import dev.simmer.host.Session;
 import dev.simmer.host.Usage;
+import dev.simmer.mcp.internal.companion.ModelActivity;
 import dev.simmer.sdk.Registry;
 import dev.simmer.sdk.ToolResult;
 import dev.simmer.sdk.ToolSpec;
-import dev.simmer.ttl.CacheRetention;
 import dev.simmer.ttl.Model;
 import java.time.Duration;
 import java.util.List;
@@ -19,10 +19,7 @@ import java.util.concurrent.CompletableFuture;
 
 /** Plays the agent of one policy. When to hand off, refresh and wake is up to the real host. */
 final class Simulation implements AutoCloseable {
-  private static final Model MODEL =
-      Model.of("anthropic", "claude-sonnet-4-5").toBuilder()
-          .retention(CacheRetention.SHORT)
-          .build();
+  private static final Model MODEL = Model.of("anthropic", "claude-sonnet-4-5");
 
   record Work(String command, long nanos) {}
 
@@ -48,8 +45,8 @@ final class Simulation implements AutoCloseable {
   }
 
   double costOf(Step step) throws InterruptedException {
-    // Each step has a command of its own, since the host remembers how long a command took.
-    String command = "command " + commands++;
+    // Each step has an argument of its own, since the host remembers a whole command too.
+    String command = step.kind() + " --id " + commands++;
     if (policy == Policy.SIMMER_FORESEEN) {
       try (Session earlier = host.newSession().open()) {
         await(work(earlier, command, step.earlierRun()));
@@ -57,6 +54,11 @@ final class Simulation implements AutoCloseable {
     }
     try (Session session = host.newSession().model(MODEL).open()) {
       Bill bill = new Bill(clock);
+      policy.companionsCallLimit().ifPresent(session::limitCalls);
+      ModelActivity overMcp = new ModelActivity(session, clock);
+      if (policy.companionsCallLimit().isPresent()) {
+        overMcp.keepWarm(line -> bill.turn());
+      }
       CompletableFuture<Boolean> woken = new CompletableFuture<>();
       session.onWake(
           events -> {
@@ -72,7 +74,9 @@ final class Simulation implements AutoCloseable {
       first.ifPresent(request -> request.finished(Bill.HIT));
       Call call = work(session, command, step.command());
       await(call);
+      overMcp.resumes();
       takeTurn(session, bill);
+      overMcp.waits();
 
       if (call.wasHandedOff() && policy == Policy.POLL) {
         poll(session, bill);

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import com.google.common.collect.ImmutableTable;
+import com.google.common.math.Stats;
 import java.io.StringReader;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -44,19 +45,27 @@ class CostTest {
     "PEER,           10, 9000, 2.55",
     "SIMMER_FORESEEN, 10, 1200, 0.504",
     "SIMMER_FORESEEN, 10, 9000, 1.354",
+    "COMPANION,      10, 1200, 0.516",
+    "CLAUDE_CODE,    10, 1200, 0.62",
   })
   void aStepCostsWhatThePolicyImplies(Policy policy, int generation, int command, double cost)
       throws Exception {
     try (Simulation simulation = new Simulation(policy)) {
-      Step step = new Step(ofSeconds(generation), ofSeconds(command), ofSeconds(command), 1);
+      Step step = new Step(ofSeconds(generation), ofSeconds(command), ofSeconds(command), "job", 1);
 
       assertThat(simulation.costOf(step)).isCloseTo(cost, within(1e-9));
-      assertThat(simulation.costOf(step)).as("again").isCloseTo(cost, within(1e-9));
     }
   }
 
   @ParameterizedTest
-  @CsvSource({"SIMMER, TYPICAL, 1.02", "SIMMER_FORESEEN, HOURS, 1.2"})
+  @CsvSource({
+    "SIMMER, TYPICAL, 1.02",
+    "SIMMER, HOURS, 1.2",
+    "SIMMER_FORESEEN, HOURS, 1.17",
+    "SIMMER, MIXED, 1.45",
+    "SIMMER_KINDS, MIXED, 1.33",
+    "COMPANION, BUILDS, 1.25"
+  })
   void simmerComesCloseToTheOptimum(Policy policy, Workload workload, double most)
       throws Exception {
     assertThat(Estimate.of(policy, workload, STEPS).multiple()).isBetween(1.0, most);
@@ -69,6 +78,16 @@ class CostTest {
     assertThat(Estimate.of(Policy.SIMMER, Workload.BUILDS, STEPS).multiple())
         .isBetween(1.0, 1.12)
         .isCloseTo(peer, within(0.02));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"HOURS, BUILDS, 1.1", "BUILDS, HOURS, 1.16"})
+  void theCostSettlesWithinFiftyJobsOfAChange(Workload before, Workload after, double settled)
+      throws Exception {
+    List<Double> curve = LearningBenchmark.curve(before, after, 1);
+
+    assertThat(curve.get(0)).isGreaterThan(1.2 * settled);
+    assertThat(Stats.meanOf(curve.subList(5, 10))).isLessThan(1.1 * settled);
   }
 
   @Test
