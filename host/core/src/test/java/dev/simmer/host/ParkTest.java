@@ -195,4 +195,26 @@ class ParkTest {
     cluster.advance(4000);
     assertThat(session.isIdle()).isTrue();
   }
+
+  @Test
+  void callbackWaitsForASlowStoreEvenAsTheNoticeGoesOut() {
+    cluster.tool(
+        "late",
+        (task, job) -> {
+          job.handOff();
+          tokens.add(job.callback().token());
+          return job.park();
+        });
+    Node a = cluster.start("a");
+    Session session = cluster.open(a);
+    session.limitCalls(Duration.ofSeconds(1));
+    a.faulty().hang();
+
+    cluster.call(session, "late", false);
+    cluster.advance(2);
+    a.faulty().recover();
+    cluster.advance(0);
+
+    assertThat(tokens).hasSize(1);
+  }
 }

@@ -1,5 +1,6 @@
 package dev.simmer.benchmarks.parked;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import dev.simmer.host.Host;
 import dev.simmer.host.Session;
 import dev.simmer.host.config.Configuration;
@@ -70,6 +71,9 @@ final class SimmerWorker {
     Session session = host.newSession().id(sessionId).callLimit(Duration.ofMillis(1)).open();
     for (int i = 0; i < count; i++) {
       session.call(tool, arguments).result().join();
+      while (!session.isIdle()) {
+        Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(1));
+      }
     }
     session.release();
     return sessionId;

@@ -65,6 +65,9 @@ public final class CallReplies {
   /** The moment by which the notice must go out, once the hand-off has begun. */
   private volatile @Nullable Duration noticeDue;
 
+  /** The thread that is to send the notice, while it runs the code of the job's control. */
+  private volatile @Nullable Thread sendingNotice;
+
   CallReplies(CallResults results, Recipients to) {
     this.results = results;
     this.to = to;
@@ -90,7 +93,9 @@ public final class CallReplies {
     Tasks.startUrgently(
         clock,
         () -> {
+          sendingNotice = Thread.currentThread();
           job.stopper().noteHandOff();
+          sendingNotice = null;
           afterWrite(job.row().save().tried(), () -> sendNotice(person, owed));
         });
     return true;
@@ -111,7 +116,9 @@ public final class CallReplies {
   /** Returns how long the job's own code may wait for a write, which must not delay the notice. */
   Duration patienceWithStore() {
     Duration due = noticeDue;
-    return due == null || result.isDone() ? StoreQueue.PATIENCE : Times.until(clock, due);
+    return due != null && Thread.currentThread().equals(sendingNotice)
+        ? Times.until(clock, due)
+        : StoreQueue.PATIENCE;
   }
 
   /** Keeps the control, and so its plugin, until the store has the job's ending. */
