@@ -29,7 +29,7 @@ public record Image(String mediaType, String base64) {
         .filter(each -> each.isImage() && each.size() <= MAX_BYTES)
         .map(each -> new Image(each.mediaType(), Base64.getEncoder().encodeToString(each.bytes())))
         .flatMap(image -> image.acceptable().stream())
-        .map(image -> Map.of("type", image.mediaType, "data", image.base64))
+        .map(Image::toMap)
         .toList();
   }
 
@@ -41,6 +41,11 @@ public record Image(String mediaType, String base64) {
             .map(map -> new Image(String.valueOf(map.get("type")), String.valueOf(map.get("data"))))
             .toList()
         : List.of();
+  }
+
+  /** Returns this image as one element of the value that {@link #stored} reads. */
+  public Map<String, String> toMap() {
+    return Map.of("type", mediaType, "data", base64);
   }
 
   /** Returns this image under the type that it really has, unless providers would refuse it. */

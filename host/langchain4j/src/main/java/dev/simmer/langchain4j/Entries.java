@@ -39,6 +39,35 @@ final class Entries {
     return Map.of(IMAGES, Image.toStore(attachments));
   }
 
+  /**
+   * Moves the images that one of the application's own tools returned to where the dialogue checks
+   * them, and can leave them out.
+   */
+  static ChatMessage withImagesAside(ChatMessage message) {
+    if (!(message instanceof ToolExecutionResultMessage result) || result.hasSingleText()) {
+      return message;
+    }
+    List<Content> kept = new ArrayList<>();
+    List<Map<String, String>> images = new ArrayList<>();
+    for (Content content : result.contents()) {
+      if (content instanceof ImageContent inline && inline.image().base64Data() != null) {
+        images.add(
+            new Image(nullToEmpty(inline.image().mimeType()), inline.image().base64Data()).toMap());
+      } else {
+        kept.add(content);
+      }
+    }
+    if (images.isEmpty()) {
+      return message;
+    }
+    if (kept.isEmpty()) {
+      kept.add(TextContent.from("[The tool returned an image.]"));
+    }
+    Map<String, Object> attributes = new HashMap<>(result.attributes());
+    attributes.put(IMAGES, images);
+    return result.toBuilder().contents(kept).attributes(attributes).build();
+  }
+
   static Entry<ChatMessage> of(ChatMessage message) {
     if (message instanceof AiMessage reply) {
       List<Entry.Call> calls = reply.toolExecutionRequests().stream().map(Entries::of).toList();
@@ -59,7 +88,7 @@ final class Entries {
       String text = textOf(user.contents());
       return user.attributes().containsKey(IMAGES)
           ? Entry.news(text, Image.stored(user.attributes().get(IMAGES)), user)
-          : Entry.user(text, !filesIn(user.contents()).isEmpty(), user);
+          : Entry.user(text, !user.contents().stream().allMatch(Entries::isText), user);
     }
     return Entry.user("[A message of type " + message.type() + ".]", true, message);
   }
@@ -116,7 +145,7 @@ final class Entries {
       // Anthropic refuses an error that has no text.
       result.isError(entry.text().isEmpty() ? null : source.isError());
       result.attributes(source.attributes());
-      own = source.contents();
+      own = textOf(source.contents()).equals(entry.text()) ? source.contents() : List.of();
     }
     return result
         .id(emptyToNull(entry.call().id()))
@@ -155,10 +184,6 @@ final class Entries {
         .filter(Entries::isText)
         .map(content -> ((TextContent) content).text())
         .collect(joining("\n"));
-  }
-
-  private static List<Content> filesIn(List<Content> contents) {
-    return contents.stream().filter(content -> !isText(content)).toList();
   }
 
   private static boolean isText(Content content) {

@@ -47,7 +47,10 @@ final class ModelClient implements Client<ChatMessage> {
     parameters = request.parameters();
     for (ChatMessage message : request.messages()) {
       if (!(message instanceof SystemMessage instruction)) {
-        history.add(Entries.of(Templates.restored(message)));
+        // The dialogue sends no image to a provider whose limits it does not know.
+        boolean checksImages = dialect.provider() != Provider.OTHER;
+        ChatMessage plain = Templates.restored(message);
+        history.add(Entries.of(checksImages ? Entries.withImagesAside(plain) : plain));
       } else if (system.isEmpty() || history.isEmpty()) {
         // A chat memory puts its system message at the end when that changes.
         system.add(instruction);

@@ -10,6 +10,8 @@ import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.langchain4j.agent.tool.ToolSpecification;
+import dev.langchain4j.model.chat.request.json.JsonObjectSchema;
+import dev.langchain4j.model.chat.request.json.JsonRawSchema;
 import dev.simmer.dialogue.ToolSchemas;
 import dev.simmer.host.ToolDefinition;
 import java.io.IOException;
@@ -32,12 +34,21 @@ final class ToolJson {
     if (!schema.path("additionalProperties").isBoolean()) {
       schema.remove("additionalProperties");
     }
-    return ToolSpecification.fromJson(
-        JSON.createObjectNode()
-            .put("name", tool.name())
-            .put("description", tool.description())
-            .set("parameters", schema)
-            .toString());
+    ObjectNode named =
+        JSON.createObjectNode().put("name", tool.name()).put("description", tool.description());
+    try {
+      return ToolSpecification.fromJson(named.deepCopy().set("parameters", schema).toString());
+    } catch (IllegalArgumentException notItsDialect) {
+      // The provider is left to judge the schema. If it refuses, only this tool is left out.
+      JsonObjectSchema.Builder raw = JsonObjectSchema.builder();
+      schema
+          .path("properties")
+          .forEachEntry((name, each) -> raw.addProperty(name, JsonRawSchema.from(each.toString())));
+      raw.required(schema.path("required").valueStream().map(JsonNode::asText).toList());
+      return ToolSpecification.fromJson(named.toString()).toBuilder()
+          .parameters(raw.build())
+          .build();
+    }
   }
 
   static String schemaOf(ToolSpecification tool) {

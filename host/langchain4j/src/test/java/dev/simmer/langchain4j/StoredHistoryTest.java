@@ -29,6 +29,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** What is sent of messages that the application, or LangChain4j by itself, has stored. */
@@ -77,6 +78,24 @@ class StoredHistoryTest {
     history.add(UserMessage.from("And now?"));
 
     assertThat(model.chat(history).aiMessage().text()).isEqualTo("Yes.");
+    assertThat(provider.rejections()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"ANTHROPIC, true", "OPEN_AI_RESPONSES, true", "OPEN_AI, false"})
+  void theImagesOfAnApplicationsOwnToolAreCheckedToo(Clients clients, boolean takesImages) {
+    String png = Base64.getEncoder().encodeToString(Pictures.of("png", 1, 1));
+    var call = ToolExecutionRequest.builder().id("a").name("shoot").arguments("{}").build();
+    var result =
+        ToolExecutionResultMessage.builder()
+            .id("a")
+            .toolName("shoot")
+            .contents(
+                ImageContent.from("PGh0bWw+", "image/png"), ImageContent.from(png, "image/png"));
+
+    wrapped(clients).chat(UserMessage.from("Look."), AiMessage.from(call), result.build());
+
+    assertThat(lastRequest().messages().toString().contains(png)).isEqualTo(takesImages);
     assertThat(provider.rejections()).isEmpty();
   }
 

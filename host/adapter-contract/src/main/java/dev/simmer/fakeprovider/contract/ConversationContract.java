@@ -351,6 +351,20 @@ public abstract class ConversationContract extends AgentContract {
   }
 
   @Test
+  final void aToolWhoseSchemaNoProviderTakesIsLeftOutAlone() throws Exception {
+    agent.workshop.extra.put(
+        "old",
+        "{'type':'object','properties':{'a':{'type':'string','description':1},'b':{'not':{'type':'text'}}}}");
+    agent.start();
+    provider.script(write("note"), text("Done."));
+
+    assertThat(agent.ask("Write it.")).isEqualTo("Done.");
+    assertThat(agent.workshop.written).containsExactly("note");
+    assertThat(provider.rejections()).hasSize(1);
+    assertThat(agent.setup.notices).containsExactly(Kind.MENDED);
+  }
+
+  @Test
   final void aMessageIsNeverTakenAsATemplate() throws Exception {
     String message = "Use ${{ secrets.TOKEN }}, {{it}}, {{{current_date}}} and {name}.";
     agent.start();
