@@ -10,7 +10,6 @@ import dev.simmer.sdk.JobStatus;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CancellationException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -85,8 +84,6 @@ final class Compactor<M> {
           && compact(share(KEPT_AS_IT_IS), share(WORTH_A_SUMMARY), false)) {
         history.pending().tokens = 0;
       }
-    } catch (CancellationException e) {
-      throw e;
     } catch (RuntimeException e) {
       LOG.warn("Could not compact session {}: {}", session.id(), e.getClass().getName());
     }

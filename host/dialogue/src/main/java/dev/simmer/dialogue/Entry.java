@@ -73,7 +73,8 @@ public record Entry<M>(
 
   /** Returns what a user should know of this reply. */
   public List<Notice> notices() {
-    return Notes.read(notes).notices();
+    // A page asks this of every reply, and most have none.
+    return notes.contains("notices") ? Notes.read(notes).notices() : List.of();
   }
 
   /**
@@ -81,7 +82,7 @@ public record Entry<M>(
    * Each is followed by the error results that the model got.
    */
   public List<Entry<M>> rejected() {
-    return Notes.read(notes).rejectedEntries();
+    return notes.contains("rejections") ? Notes.read(notes).rejectedEntries() : List.of();
   }
 
   Entry<M> withText(String other) {

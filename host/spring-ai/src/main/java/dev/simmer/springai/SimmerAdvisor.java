@@ -6,7 +6,6 @@ import static org.springframework.util.StringUtils.hasText;
 import dev.simmer.dialogue.Dialogue;
 import dev.simmer.dialogue.Entry;
 import dev.simmer.dialogue.Notice;
-import dev.simmer.dialogue.Provider;
 import dev.simmer.host.Session;
 import java.util.List;
 import java.util.function.Consumer;
@@ -123,13 +122,11 @@ public final class SimmerAdvisor implements CallAdvisor, StreamAdvisor {
   @Override
   public Flux<ChatClientResponse> adviseStream(
       ChatClientRequest request, StreamAdvisorChain chain) {
+    Streams.widenSharedPool();
     return Streams.onOwnThread(
         caller -> {
           StreamClient client =
               new StreamClient(prepared(request), chain, this, caller, session.clock());
-          if (client.provider() == Provider.ANTHROPIC) {
-            Streams.widenSharedPool();
-          }
           client.finish(ask(request, client));
         });
   }

@@ -21,9 +21,8 @@ import reactor.core.publisher.FluxSink;
  * SimmerMemory}, which keeps the loop's history. Immutable.
  *
  * <p>The usual loop runs a stream's tools on Reactor's shared {@code boundedElastic} scheduler,
- * which has ten threads for each core. A call may wait for minutes, so a few dozen conversations
- * would take all of those threads, and the others' calls would start after their caches had
- * expired.
+ * whose threads an application may limit. A call may wait for minutes, so a few conversations could
+ * take all of those threads, and the others' calls would start after their caches had expired.
  *
  * <p>The usage in a chunk is that of its own request, and not the sum for the turn.
  *

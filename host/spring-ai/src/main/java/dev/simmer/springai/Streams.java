@@ -33,7 +33,8 @@ final class Streams {
   /**
    * Lifts the limit of ten threads for each core on Reactor's shared {@code boundedElastic}
    * scheduler, unless the application has set a limit. Spring AI's Anthropic client holds one of
-   * those threads for the length of each reply, and cannot be given another scheduler.
+   * those threads for the length of each reply, as its tool loop does for each call. Neither can be
+   * given another scheduler.
    */
   static void widenSharedPool() {
     if (POOL_CHECKED.getAndSet(true)

@@ -10,7 +10,10 @@ import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.ai.chat.client.ChatClient;
+import org.springframework.ai.chat.client.advisor.api.Advisor;
 import org.springframework.ai.chat.memory.MessageWindowChatMemory;
 import org.springframework.ai.chat.messages.AssistantMessage;
 import org.springframework.ai.chat.messages.ToolResponseMessage;
@@ -33,6 +36,8 @@ class SimmerToolLoopTest {
   private final CountDownLatch started = new CountDownLatch(1);
   private final CountDownLatch interrupted = new CountDownLatch(1);
   private final Host host = Host.builder().plugin(SimmerTools.plugin(new Slow())).build();
+
+  private List<Advisor> loop = List.of(SimmerToolLoop.create());
 
   class Slow {
     @Tool
@@ -89,8 +94,10 @@ class SimmerToolLoopTest {
     host.close();
   }
 
-  @Test
-  void moreCallsWaitAtOnceThanTheSharedSchedulerHasThreads() {
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void moreCallsWaitAtOnceThanTheSharedSchedulerHadThreads(boolean simmersLoop) {
+    loop = simmersLoop ? loop : List.of();
     List<String> replies =
         Flux.range(0, CONVERSATIONS)
             .flatMap(each -> stream("meet"), CONVERSATIONS)
@@ -126,8 +133,8 @@ class SimmerToolLoopTest {
     return ChatClient.create(new Obedient())
         .prompt(tool)
         .tools(SimmerTools.provider(session), new Direct())
+        .advisors(loop)
         .advisors(
-            SimmerToolLoop.create(),
             SimmerMemory.of(session, MessageWindowChatMemory.builder().build()),
             SimmerAdvisor.of(session))
         .stream()
