@@ -38,7 +38,7 @@ import reactor.core.publisher.Flux;
  * loop and forgets tool calls. A woken model would then not know its own job, and its prompt would
  * no longer match the cached one. This advisor stands inside the loop.
  *
- * <p>The session's secrets are masked in each message before it is sent or stored.
+ * <p>The session's secrets are masked in each message before it is stored.
  */
 public final class SimmerMemory
     implements Conversation.Memory, MemoryAdvisor, CallAdvisor, StreamAdvisor {
@@ -55,15 +55,13 @@ public final class SimmerMemory
   private static final int ORDER = 0;
 
   private final StagingMemory memory;
-  private final Masking masking;
   private final Session session;
   private final String conversationId;
   private final CallsInFlight inFlight;
   private final MessageChatMemoryAdvisor advisor;
 
   private SimmerMemory(ChatMemory stored, Session session) {
-    masking = new Masking(session.extensionContext()::mask);
-    memory = new StagingMemory(stored, masking);
+    memory = new StagingMemory(stored, new Masking(session.extensionContext()::mask));
     this.session = session;
     conversationId = session.id();
     inFlight = CallsInFlight.of(session);
@@ -201,12 +199,8 @@ public final class SimmerMemory
   }
 
   private ChatClientRequest prepared(ChatClientRequest request) {
-    // The model gets a message as it is stored, so that the next request begins as this one does.
     List<Message> messages =
-        request.prompt().getInstructions().stream()
-            .map(masking::applyTo)
-            .map(this::withImages)
-            .toList();
+        request.prompt().getInstructions().stream().map(this::withImages).toList();
     return request
         .mutate()
         .prompt(new Prompt(messages, request.prompt().getOptions()))
