@@ -14,6 +14,7 @@ import dev.simmer.sandbox.SandboxPlugin;
 import dev.simmer.sdk.ToolPlugin;
 import dev.simmer.store.JdbcStore;
 import dev.simmer.terminal.TerminalPlugin;
+import dev.simmer.waits.WaitsPlugin;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -50,6 +51,7 @@ class ReplacedBeansTest extends ServiceFixture {
                   BashTimeoutPlugin.class,
                   SandboxPlugin.class,
                   GuardPlugin.class,
+                  WaitsPlugin.class,
                   AuditPlugin.class);
               Stream.of("simmerSecrets", "simmerAgentTools", "simmerChatListener")
                   .forEach(name -> context.registerBean(name, ToolPlugin.class, () -> idle));
