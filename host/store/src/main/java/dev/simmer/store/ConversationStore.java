@@ -122,6 +122,9 @@ public final class ConversationStore {
             sql -> {
               Session session = tables.sessions.change(sql, sessionId);
               change.run(sql);
+              if (session.epoch() == 0) {
+                tables.sessions.deleteIfUnused(sql, sessionId);
+              }
               return session;
             }));
   }

@@ -132,10 +132,9 @@ final class Database implements AutoCloseable {
   }
 
   private <T> T runOn(Connection connection, Work<T> work) throws IOException, SQLException {
-    Sql sql = backend.sql(connection);
     boolean broken = false;
     try {
-      return work.run(sql);
+      return work.run(backend.sql(connection));
     } catch (SQLException e) {
       broken = reconnection.isDueAfter(e);
       if (backend.isReadOnly(e)) {
@@ -143,7 +142,7 @@ final class Database implements AutoCloseable {
       }
       throw e;
     } finally {
-      giveBack(connection, broken || sql.isPatient());
+      giveBack(connection, broken);
     }
   }
 
@@ -162,6 +161,8 @@ final class Database implements AutoCloseable {
         e.addSuppressed(alreadyOver);
       }
       throw e;
+    } finally {
+      sql.restoreTimeouts();
     }
   }
 }

@@ -4,8 +4,10 @@ import com.google.common.collect.Iterables;
 import java.sql.SQLException;
 import java.time.InstantSource;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
@@ -20,6 +22,11 @@ import java.util.function.Consumer;
 final class Mail {
   private static final int BATCH = 1000;
   private static final int IDS_PER_QUERY = 500;
+  private static final String HOLDER =
+      """
+      (SELECT holder_id FROM simmer_sessions
+        WHERE application = work.application AND id = work.session_id) AS holder_id\
+      """;
 
   private final Database database;
   private final String application;
@@ -29,15 +36,16 @@ final class Mail {
   /** The last session whose events were read. No session has the empty id. */
   private String afterSession = "";
 
-  private Work afterJob = Work.START;
+  /** For each host that has left more than a batch of jobs, the last one that was read. */
+  private final Map<Long, Work> afterJob = new HashMap<>();
 
-  /** An event, whose {@code seq} is 0, or a job that needs a host. */
-  private record Work(String sessionId, long dueAt, long seq, long holderId) {
-    static final Work START = new Work("", Long.MIN_VALUE, 0, 0);
+  /** An event, or a job that needs a host. */
+  private record Work(String sessionId, long holderId, long dueAt, long seq) {
+    static final Work START = new Work("", 0, Long.MIN_VALUE, 0);
 
     static Work read(Row row) throws SQLException {
       return new Work(
-          row.text("session_id"), row.number("due"), row.number("seq"), row.number("holder_id"));
+          row.text("session_id"), row.number("holder_id"), row.number("due"), row.number("seq"));
     }
   }
 
@@ -57,25 +65,26 @@ final class Mail {
     return !listeners.isEmpty();
   }
 
-  /** Announces the next batch of mail. */
+  /** Announces the next batch of events, and of the jobs of each host that has gone. */
   void scan(Census census) {
     Set<Long> vacancies = census.vacancies();
-    List<Work> batch = database.run(sql -> nextBatch(sql, vacancies));
-    List<Work> events = batch.stream().filter(work -> work.seq() == 0).toList();
-    List<Work> jobs = batch.stream().filter(work -> work.seq() != 0).toList();
+    List<Work> events = database.run(this::nextEvents);
     afterSession = events.size() < BATCH ? "" : events.get(BATCH - 1).sessionId();
-    afterJob = jobs.size() < BATCH ? Work.START : jobs.get(BATCH - 1);
-    announce(
-        batch.stream()
-            .filter(work -> vacancies.contains(work.holderId()))
-            .map(Work::sessionId)
-            .toList());
+    announceUnheld(events, vacancies);
+    List<Long> hosts = database.run(sql -> hostsWithWork(sql, census));
+    afterJob.keySet().retainAll(hosts);
+    for (long host : hosts) {
+      List<Work> jobs = database.run(sql -> nextJobs(sql, host));
+      afterJob.put(host, jobs.size() < BATCH ? Work.START : jobs.get(BATCH - 1));
+      announceUnheld(jobs, vacancies);
+    }
   }
 
   /** Announces those of the sessions that have mail. */
   void check(Collection<String> sessionIds, Census census) {
     String vacancies = Sql.listOf(census.vacancies());
     for (List<String> some : Iterables.partition(sessionIds, IDS_PER_QUERY)) {
+      // Adding 0 steers the planner to the session's index, since a host may have left many rows.
       String query =
           """
           SELECT id FROM simmer_sessions session
@@ -91,31 +100,57 @@ final class Mail {
     }
   }
 
-  private List<Work> nextBatch(Sql sql, Set<Long> vacancies) throws SQLException {
+  private List<Work> nextEvents(Sql sql) throws SQLException {
     return sql.query(
         """
-        SELECT work.*, (SELECT holder_id FROM simmer_sessions
-          WHERE application = ? AND id = work.session_id) AS holder_id
-        FROM (
-          SELECT * FROM (SELECT session_id, 0 AS due, 0 AS seq FROM simmer_events
-            WHERE application = ? AND wakes AND session_id > ?
-            ORDER BY session_id LIMIT %1$s) events
-          UNION ALL
-          SELECT * FROM (SELECT session_id, needs_host_at, seq FROM simmer_jobs
-            WHERE application = ? AND ended_at IS NULL AND host_id IN %2$s
-              AND needs_host_at <= ? AND (needs_host_at, seq) > (?, ?)
-            ORDER BY needs_host_at, seq LIMIT %1$s) jobs) work
-        ORDER BY due, seq, session_id
+        SELECT session_id, %s, 0 AS due, 0 AS seq FROM simmer_events work
+        WHERE application = ? AND wakes AND session_id > ? ORDER BY session_id LIMIT ?
         """
-            .formatted(BATCH, Sql.listOf(vacancies)),
+            .formatted(HOLDER),
         Work::read,
         application,
-        application,
         afterSession,
+        BATCH);
+  }
+
+  /** Asks for a minimum, because for that every planner reads one entry of the index. */
+  private List<Long> hostsWithWork(Sql sql, Census census) throws SQLException {
+    return sql.numbers(
+        """
+        SELECT id FROM (SELECT 0 AS id UNION SELECT id FROM simmer_hosts WHERE id IN %s) vacancy
+        WHERE (SELECT min(needs_host_at) FROM simmer_jobs
+          WHERE application = ? AND host_id = vacancy.id AND ended_at IS NULL) <= ?
+        """
+            .formatted(Sql.listOf(census.vacancies())),
         application,
+        clock.instant());
+  }
+
+  private List<Work> nextJobs(Sql sql, long host) throws SQLException {
+    Work after = afterJob.getOrDefault(host, Work.START);
+    return sql.query(
+        """
+        SELECT session_id, %s, needs_host_at AS due, seq FROM simmer_jobs work
+        WHERE application = ? AND host_id = ? AND ended_at IS NULL
+          AND needs_host_at <= ? AND (needs_host_at, seq) > (?, ?)
+        ORDER BY needs_host_at, seq LIMIT ?
+        """
+            .formatted(HOLDER),
+        Work::read,
+        application,
+        host,
         clock.instant(),
-        afterJob.dueAt(),
-        afterJob.seq());
+        after.dueAt(),
+        after.seq(),
+        BATCH);
+  }
+
+  private void announceUnheld(List<Work> batch, Set<Long> vacancies) {
+    announce(
+        batch.stream()
+            .filter(work -> vacancies.contains(work.holderId()))
+            .map(Work::sessionId)
+            .toList());
   }
 
   private void announce(List<String> sessionIds) {

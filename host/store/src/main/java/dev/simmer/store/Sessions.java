@@ -109,6 +109,19 @@ final class Sessions {
     return first;
   }
 
+  /** Deletes a row that was made only to be locked, so that it is not listed as a session. */
+  void deleteIfUnused(Sql sql, String id) throws SQLException {
+    sql.execute(
+        """
+        DELETE FROM simmer_sessions AS session
+        WHERE application = ? AND id = ? AND epoch = 0 AND last_job_number = 0
+          AND NOT EXISTS (SELECT 1 FROM simmer_jobs
+            WHERE application = session.application AND session_id = session.id)
+        """,
+        application,
+        id);
+  }
+
   /** Returns the rows of those of the sessions that have one. */
   List<Session> read(Sql sql, Collection<String> ids) throws SQLException {
     List<Session> found = new ArrayList<>();

@@ -12,6 +12,7 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +25,9 @@ final class Sql {
   private final Connection connection;
   private final Escapes escapes;
   private final Tuning tuning;
-  private boolean patient;
+
+  /** The connection's own timeout, for as long as that is lifted. */
+  private OptionalInt liftedTimeout = OptionalInt.empty();
 
   /** Sets a statement's options before it runs. */
   interface Tuning {
@@ -50,17 +53,16 @@ final class Sql {
     return String.join(", ", Collections.nCopies(values.size(), "?"));
   }
 
-  /** Lets every later statement on this connection take as long as it needs. */
+  /** Lets each statement take as long as it needs, until {@link #restoreTimeouts}. */
   void liftTimeouts() throws SQLException {
-    patient = true;
+    liftedTimeout = OptionalInt.of(connection.getNetworkTimeout());
     connection.setNetworkTimeout(Runnable::run, 0);
   }
 
-  /**
-   * Returns whether the connection has lost its timeout, and so must not be used for other work.
-   */
-  boolean isPatient() {
-    return patient;
+  void restoreTimeouts() throws SQLException {
+    if (liftedTimeout.isPresent() && !connection.isClosed()) {
+      connection.setNetworkTimeout(Runnable::run, liftedTimeout.getAsInt());
+    }
   }
 
   /** Returns the driver's own connection. */
@@ -111,7 +113,7 @@ final class Sql {
 
   private void bind(PreparedStatement prepared, @Nullable Object[] values) throws SQLException {
     tuning.apply(prepared);
-    if (patient) {
+    if (liftedTimeout.isPresent()) {
       prepared.setQueryTimeout(0);
     }
     int index = 1;

@@ -96,6 +96,7 @@ CREATE TABLE simmer_jobs (
   output TEXT,
   UNIQUE (application, session_id, id)
 );
+CREATE INDEX simmer_jobs_in_order ON simmer_jobs (application, seq);
 CREATE INDEX simmer_jobs_of_session ON simmer_jobs (application, session_id, seq);
 CREATE INDEX simmer_jobs_of_user ON simmer_jobs (application, user_name, seq) WHERE user_name IS NOT NULL;
 CREATE INDEX simmer_jobs_unended ON simmer_jobs (application, state, seq) WHERE ended_at IS NULL;

@@ -145,6 +145,22 @@ class JdbcStoreTest {
   }
 
   @Test
+  void messagesWithoutASessionKeepTheirOrderAndMakeNone() throws Exception {
+    JdbcStore store = place.open();
+    ConversationStore.Messages notes = store.conversations().messages("notes");
+    Callable<Boolean> append =
+        () -> {
+          notes.append(List.of("call", "result"));
+          return true;
+        };
+
+    race(Collections.nCopies(3, append));
+
+    assertThat(notes.read()).containsExactly("call", "result", "call", "result", "call", "result");
+    assertThat(store.sessions()).isEmpty();
+  }
+
+  @Test
   void aListenerThatThrowsHarmsNoOtherAndIsCalledAgain() {
     JdbcStore store = place.open();
     AtomicInteger failures = new AtomicInteger();
@@ -177,7 +193,10 @@ class JdbcStoreTest {
 
   @Test
   void aHostWhoseHeartbeatIsOldIsGoneThoughItHasItsLock() throws Exception {
-    Timeouts hasty = Place.withSilence(Duration.ofSeconds(4));
+    Timeouts hasty =
+        Boolean.getBoolean("simmer.soak")
+            ? Timeouts.STANDARD
+            : Place.withSilence(Duration.ofSeconds(4));
     try (AgentProcess frozen = new AgentProcess(place.url, directory.resolve("frozen"), hasty)) {
       assertThat(frozen.ask("open")).isEqualTo("ok");
       JdbcStore other = place.open(options -> options.timeouts(hasty));

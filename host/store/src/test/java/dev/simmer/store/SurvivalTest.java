@@ -1,6 +1,7 @@
 package dev.simmer.store;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -424,7 +425,8 @@ class SurvivalTest {
   }
 
   private Map<String, String> checkpoint(String id) {
-    return store.job(Samples.ref(id)).orElseThrow().continuation().checkpoint();
+    return requireNonNullElse(
+        store.job(Samples.ref(id)).orElseThrow().continuation().checkpoint(), Map.of());
   }
 
   private JobView awaitEnding(String id) {
