@@ -5,7 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Iterables;
 import dev.simmer.host.inbox.Event;
+import dev.simmer.sdk.Timing;
 import dev.simmer.sdk.ToolResult;
+import dev.simmer.sdk.ToolSpec;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -123,6 +126,80 @@ class JobsToolTest {
     assertThat(rig.secondsUntilResult(rig.jobsCall("wait", "pattern", "on 2$"))).isEqualTo(20);
     assertThat(rig.jobs("wait", "pattern", "on 1$").details())
         .containsEntry("line", "listening on 1");
+  }
+
+  @Test
+  void eachWaitForAPatternFindsANewLine() {
+    server();
+    assertThat(rig.secondsUntilResult(rig.jobsCall("wait", "pattern", "listening"))).isEqualTo(10);
+
+    Call second = rig.jobsCall("wait", "pattern", "listening|failed");
+    assertThat(rig.secondsUntilResult(second)).isEqualTo(10);
+    assertThat(Rig.result(second).details()).containsEntry("line", "listening on 2");
+  }
+
+  @Test
+  void aRepeatedWaitPassesOverTheMatchesThatTheLastOneShowed() {
+    server();
+    rig.advance(30);
+    assertThat(rig.jobs("wait", "pattern", "listening").text()).contains("on 1", "on 3");
+
+    Call second = rig.jobsCall("wait", "pattern", "listening");
+    rig.advance(10);
+    assertThat(Rig.result(second).details()).containsEntry("line", "listening on 4");
+  }
+
+  @Test
+  void aWaitFindsWhatAWatchFoundUntilTheModelHasHeardOfIt() {
+    rig.set("events.notify", "next-turn");
+    server();
+    rig.jobs("watch", "pattern", "on 1$");
+    rig.advance(10);
+
+    assertThat(rig.jobs("wait", "pattern", "on 1$").details()).containsKey("line");
+  }
+
+  @Test
+  void aSecondWatchFindsANewLine() {
+    server();
+    rig.jobs("watch", "pattern", "listening");
+    rig.advance(10);
+    rig.jobs("watch", "pattern", "listening");
+    rig.advance(10);
+
+    assertThat(rig.events())
+        .extracting(event -> event.payload().get("line"))
+        .containsExactly("listening on 1", "listening on 2");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"id", "bash_id", "jobId"})
+  void theNamesThatOtherToolsHaveForAJobAreUnderstood(String name) {
+    server();
+
+    assertThat(rig.jobs("stop", name, "server_1").text()).isEqualTo(Golden.text("stop: one"));
+  }
+
+  @Test
+  void aFilterThatRunsOutOfTimeGivesWhatItFoundAndTheNextReadGoesOn() {
+    String filler = "nothing here\n".repeat(25_000);
+    rig.plugin(
+        registry ->
+            registry.addTool(
+                ToolSpec.builder("hurry", "Reads.", Rig.NoArguments.class)
+                    .timing(none -> Timing.brief())
+                    .build(),
+                (none, job) -> ToolResult.of(job.context().job("work_1").readNew("err.r").text())));
+    rig.open(rig.host().newSession().callLimit(Duration.ofMillis(100)));
+    background(1, "", "error 1\n" + filler + "error 2");
+    rig.advance(1);
+
+    assertThat(Rig.result(rig.call("hurry")).text())
+        .contains("error 1", "ran out of time")
+        .doesNotContain("error 2");
+    assertThat(Rig.result(rig.call("hurry")).text() + Rig.result(rig.call("hurry")).text())
+        .containsOnlyOnce("error 2")
+        .doesNotContain("error 1");
   }
 
   @Test
@@ -246,7 +323,8 @@ class JobsToolTest {
           return ToolResult.of("");
         });
     rig.call("ask");
-    assertThat(rig.jobs("wait").text()).contains("ask_1 is waiting for input", "answer it");
+    assertThat(rig.jobs("wait").text())
+        .isEqualTo("[ask_1 is waiting for input; answer it or stop it.]");
     background(20, "a", "A");
     assertThat(rig.secondsUntilResult(rig.jobsCall("wait"))).isEqualTo(20);
   }

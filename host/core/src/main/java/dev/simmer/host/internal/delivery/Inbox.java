@@ -176,6 +176,11 @@ public final class Inbox {
     return entriesOf(jobId).anyMatch(InboxEntry::isNews);
   }
 
+  /** Like {@link #hasNewsOf}, but leaves out the events that are only expected. */
+  public synchronized boolean hasWaitingEventOf(String jobId) {
+    return entriesOf(jobId).anyMatch(entry -> entry.event != null && entry.isNews());
+  }
+
   /** Returns the attachments of the job's events that are still waiting. */
   public synchronized List<Attachment> attachmentsOf(String jobId) {
     return entriesOf(jobId)

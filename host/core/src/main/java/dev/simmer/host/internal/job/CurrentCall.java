@@ -23,6 +23,9 @@ public record CurrentCall(
     Receipt receipt, Supplier<Optional<Duration>> timeLeft, Set<Attachment> attachments) {
   private static final ThreadLocal<CurrentCall> CURRENT = new ThreadLocal<>();
 
+  /** What a call needs to build its result and send it. */
+  private static final Duration TIME_TO_REPLY = Duration.ofMillis(300);
+
   /** Makes this the thread's call until the token is closed. */
   public Token enter() {
     CURRENT.set(this);
@@ -38,6 +41,19 @@ public record CurrentCall(
     Receipt immediate = inbox.newReceipt();
     immediate.acknowledge();
     return immediate;
+  }
+
+  /** Returns whether this thread's caller is about to stop waiting. */
+  static boolean isNearlyOver() {
+    return Optional.ofNullable(CURRENT.get())
+        .flatMap(call -> call.timeLeft.get())
+        .filter(left -> left.compareTo(TIME_TO_REPLY) <= 0)
+        .isPresent();
+  }
+
+  /** Runs {@code undo} if the result of this thread's call never reaches the model. */
+  public static void ifUndelivered(Runnable undo) {
+    Optional.ofNullable(CURRENT.get()).ifPresent(call -> call.receipt.showOutput(undo));
   }
 
   /** Passes on, with the current call's result, the attachments of an ending that it shows. */

@@ -12,6 +12,7 @@ import dev.simmer.host.time.HostClock;
 import dev.simmer.sdk.Attribute;
 import dev.simmer.sdk.ToolCall;
 import dev.simmer.sdk.ToolSpec;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
@@ -42,8 +43,12 @@ public record JobFactory(
   /** Returns the job that carries on from a row that this host has claimed. */
   TrackedJob claimed(JobRecord row, Secrets secrets) {
     JobLog log = newLog(row.ref().jobId(), secrets);
+    Path earlier = row.display().log();
+    Runnable deleteEarlier = earlier == null ? () -> {} : log.supersede(earlier);
     EarlierOutput.copy(row, log);
-    return of(row, log, true);
+    TrackedJob job = of(row, log, true);
+    job.row().onceLogIsRecorded(deleteEarlier);
+    return job;
   }
 
   /** Returns a stand-in for a job that another host has, with a log that is empty so far. */

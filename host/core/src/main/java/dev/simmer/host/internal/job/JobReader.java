@@ -68,10 +68,19 @@ record JobReader(String id, JobLog log, ToolboxSlot toolboxes, BooleanSupplier w
     return new View(
         Math.max(room, Math.min(maxChars, FEWEST_CHARS)),
         Patterns.compile("filter", filter).orElse(null),
-        this::howToRead);
+        this::howToRead,
+        CurrentCall::isNearlyOver);
   }
 
   private JobSnapshot snapshot(State state, Excerpt excerpt, @Nullable String filter) {
+    if (excerpt.nextOffset().isPresent()) {
+      String how = excerpt.consumedFrom() == null ? "Read from that offset" : "Read again";
+      return remarked(
+          state,
+          excerpt,
+          "[The filter ran out of time at byte %s of %s. %s to search the rest.]"
+              .formatted(excerpt.nextOffset().getAsLong(), log.size(), how));
+    }
     boolean filtered = filter != null && !filter.isEmpty();
     boolean empty = excerpt.stdout().isEmpty() && excerpt.stderr().isEmpty();
     return remarked(state, excerpt, filtered && empty ? "[No line matched the filter.]" : "");

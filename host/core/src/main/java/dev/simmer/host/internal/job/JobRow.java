@@ -86,6 +86,7 @@ public final class JobRow {
   @GuardedBy("this")
   private boolean showDue;
 
+  private final CompletableFuture<@Nullable Void> logRecorded = new CompletableFuture<>();
   private volatile @Nullable Path log;
   private volatile @Nullable Map<String, String> confirmedCheckpoint;
 
@@ -115,8 +116,14 @@ public final class JobRow {
   /** Takes over a row that this host has claimed only in order to end it. */
   void takeOverToEnd(JobRecord claimed) {
     tail.continueFrom(claimed.display());
+    logRecorded.cancel(false);
     log = claimed.display().log();
     link.ownRows().put(job.id(), this);
+  }
+
+  /** Runs {@code action} when the store names this host's log, and no longer an earlier one. */
+  void onceLogIsRecorded(Runnable action) {
+    Tasks.after(logRecorded, recorded -> action.run());
   }
 
   /** Returns the job as any host reaches it. */
@@ -329,6 +336,9 @@ public final class JobRow {
     }
     synchronized (this) {
       confirmedVersion = Math.max(confirmedVersion, row.claim().version());
+    }
+    if (row.display().log() != null) {
+      logRecorded.complete(null);
     }
     return true;
   }

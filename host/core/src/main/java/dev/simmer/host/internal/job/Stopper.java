@@ -2,6 +2,7 @@ package dev.simmer.host.internal.job;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.simmer.host.internal.concurrent.Tasks;
+import dev.simmer.host.internal.output.masking.MaskedLogger;
 import dev.simmer.host.internal.toolbox.ContextLoader;
 import dev.simmer.host.time.HostClock;
 import dev.simmer.sdk.JobControl;
@@ -10,11 +11,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Stops one job's work: through its control if it has one, else by interrupting its thread. */
 public final class Stopper {
-  private static final Logger LOG = LoggerFactory.getLogger(Stopper.class);
+  private static final Logger LOG = MaskedLogger.of(Stopper.class);
 
   private final HostClock clock;
   private final CompletableFuture<@Nullable Void> gone = new CompletableFuture<>();

@@ -524,6 +524,10 @@ public final class TrackedJob implements JobHandle {
     return inbox.hasNewsOf(id());
   }
 
+  public boolean hasWaitingEvent() {
+    return inbox.hasWaitingEventOf(id);
+  }
+
   public void abort() {
     race.wantAbort();
     // A timer, so that an exit at this same instant still wins.

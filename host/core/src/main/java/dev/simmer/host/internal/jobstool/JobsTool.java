@@ -69,9 +69,12 @@ public record JobsTool(
   /** What a model sends. */
   record Arguments(
       Action action,
-      @Param("Default: the running jobs") @Nullable List<String> ids,
+      @Param(
+              value = "Default: the running jobs",
+              aliases = {"id", "bash_id", "bash_ids", "job_id", "job_ids"})
+          @Nullable List<String> ids,
       @Param("wait, watch: for all, not any. stop: every job") @Nullable Boolean all,
-      @Param("Regex, held against each line") @Nullable String pattern,
+      @Param(value = "Regex, held against each line", aliases = "filter") @Nullable String pattern,
       @Param("Longest wait") @Nullable Double seconds) {
     List<String> eachId() {
       return ids == null

@@ -5,7 +5,6 @@ import dev.simmer.host.internal.delivery.Inbox;
 import dev.simmer.host.internal.delivery.Waker;
 import dev.simmer.host.internal.job.JobSnapshot;
 import dev.simmer.host.internal.job.TrackedJob;
-import dev.simmer.host.internal.job.Wording;
 import dev.simmer.host.internal.output.LinePattern;
 import dev.simmer.host.internal.output.cleaning.ModelText;
 import dev.simmer.host.internal.toolbox.ToolboxSlot;
@@ -68,12 +67,12 @@ record JobsWait(HostClock clock, Inbox inbox, Waker waker, ToolboxSlot toolboxes
     for (AwaitedJob each : awaited) {
       TrackedJob job = each.job();
       if (read.contains(each)) {
+        Optional<String> matched = each.takeMatchedLine();
         JobSnapshot snapshot = job.showNew(share);
-        text.add(
-            ModelText.cut(Wording.lines(snapshot.text(), each.remark(toolboxes.current())), share));
+        text.add(ModelText.cut(each.describe(snapshot, matched, toolboxes.current()), share));
         Map<String, Object> details =
             JobDetails.of(job.id(), snapshot.status(), snapshot.exitCode());
-        each.matchedLine().ifPresent(line -> details.put("line", line));
+        matched.ifPresent(line -> details.put("line", line));
         jobs.add(details);
       } else {
         text.add("[" + job.id() + " " + job.describeState() + ".]");

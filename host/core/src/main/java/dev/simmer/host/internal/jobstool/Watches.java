@@ -76,8 +76,11 @@ public final class Watches {
       Tasks.after(
           search.outcome(),
           line -> {
+            TrackedJob job = search.job();
             if (line.isPresent() && matchesNeeded.decrementAndGet() == 0) {
-              post(call, search.job(), line.get(), owed);
+              // Until its event has been delivered, the line is still one that a wait should find.
+              search.remember(line.get(), () -> !job.hasWaitingEvent());
+              post(call, job, line.get().line(), owed);
             } else if (line.isEmpty() && missesAllowed.decrementAndGet() < 0) {
               owed.close();
             }

@@ -1,6 +1,7 @@
 package dev.simmer.host.internal.output;
 
 import java.util.OptionalLong;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param stdout the text of {@link Stream#OUT}
  * @param stderr the text of {@link Stream#ERR}
  * @param cut whether anything was left out for lack of room
- * @param nextOffset where the next page begins; only from {@link JobLog#readFrom}
+ * @param nextOffset where the next page begins, or where a filter ran out of time
  * @param consumedFrom where the cursor was, if the read moved it; for {@link JobLog#takeBack}
  */
 public record Excerpt(

@@ -1,6 +1,7 @@
 package dev.simmer.host.internal.output;
 
 import java.util.OptionalLong;
+import java.util.stream.Stream;
 
 /** Divides the characters that a result may have, its room, between stdout and stderr. */
 final class Excerpts {
@@ -10,7 +11,9 @@ final class Excerpts {
     int outRoom = share(out, err, room);
     int errRoom = room - outRoom;
     boolean cut = out.wanted() > outRoom || err.wanted() > errRoom;
-    return new Excerpt(out.fit(outRoom), err.fit(errRoom), cut, OptionalLong.empty());
+    OptionalLong unsearched =
+        Stream.of(out, err).filter(Passage::ranOutOfTime).mapToLong(Passage::end).min();
+    return new Excerpt(out.fit(outRoom), err.fit(errRoom), cut, unsearched);
   }
 
   /** A model pages with one offset for both streams, so both stop where either runs out of room. */
@@ -27,7 +30,10 @@ final class Excerpts {
   }
 
   private static long endOfPage(Passage passage, int room) {
-    return passage.wanted() <= room ? Long.MAX_VALUE : passage.endOfPage(room);
+    if (passage.wanted() > room) {
+      return passage.endOfPage(room);
+    }
+    return passage.ranOutOfTime() ? passage.end() : Long.MAX_VALUE;
   }
 
   /** Returns the room for {@code one}: up to half, plus whatever {@code other} does not need. */

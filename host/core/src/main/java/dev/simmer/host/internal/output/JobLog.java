@@ -28,9 +28,10 @@ import org.jspecify.annotations.Nullable;
  * <p>Each read takes {@code ended}, which says whether the output is complete. While it is not, a
  * read stops short of an incomplete character or escape sequence.
  *
- * <p>A read with a filter can take long, so it throws {@link CancellationException} if its thread
- * is interrupted. A read without one does a bounded amount of work and ignores an interrupt, so the
- * thread of a job that was stopped can still build the job's result.
+ * <p>A read with a filter can take long. It stops early when its view is out of time, and throws
+ * {@link CancellationException} if its thread is interrupted. A read without one does a bounded
+ * amount of work and ignores an interrupt, so the thread of a job that was stopped can still build
+ * the job's result.
  *
  * <p>Thread-safe. A slow read holds up no other read, and a write only while it fetches one block.
  */
@@ -55,6 +56,7 @@ public final class JobLog {
   @GuardedBy("writeLock")
   private boolean discarded;
 
+  private final SearchHistory searches = new SearchHistory();
   private final AtomicReference<Cursor> cursor = new AtomicReference<>(Cursor.START);
 
   @GuardedBy("itself")
@@ -151,6 +153,16 @@ public final class JobLog {
     }
   }
 
+  /**
+   * Prepares for a copy of the log at {@code earlier}, which stops counting toward the limit for
+   * all logs so that the copy evicts no other.
+   *
+   * @return what deletes the earlier log
+   */
+  public Runnable supersede(Path earlier) {
+    return spool.supersede(earlier);
+  }
+
   /** Deletes the output. Later appends are ignored, and a read reports the loss. */
   public void discard() {
     synchronized (writeLock) {
@@ -207,8 +219,11 @@ public final class JobLog {
   public Excerpt readPast(AtomicReference<Cursor> position, View view, boolean ended) {
     while (true) {
       Cursor from = requireNonNull(position.get());
-      Cursor to = readableEnd(from, ended);
-      Excerpt excerpt = read(from, to, view);
+      Cursor end = readableEnd(from, ended);
+      Passage outPart = Passage.whole(out, secrets, view, from.out(), end.out());
+      Passage errPart = Passage.whole(err, secrets, view, from.err(), end.err());
+      Excerpt excerpt = Excerpts.headAndTail(outPart, errPart, view.maxChars());
+      Cursor to = new Cursor(outPart.end(), errPart.end());
       if (to.equals(from)) {
         return excerpt;
       }
@@ -255,9 +270,13 @@ public final class JobLog {
         view.maxChars());
   }
 
-  /** Makes a scanner that starts at the beginning of both streams. */
-  public LogScanner scanner(LinePattern pattern) {
-    return new LogScanner(pattern, secrets, List.of(out, err));
+  /** Makes a scanner that passes over the lines which end before {@code from}. */
+  public LogScanner scanner(LinePattern pattern, Cursor from) {
+    return new LogScanner(pattern, secrets, out, err, from);
+  }
+
+  public SearchHistory searches() {
+    return searches;
   }
 
   private Cursor currentCursor() {

@@ -27,11 +27,15 @@ final class Passage {
   /** How far back a read looks for the start of a screen that it has only the changes to. */
   private static final long SCREEN_CONTEXT = 1 << 20;
 
+  /** A filter searches this much even when it is out of time, so that every read gets further. */
+  private static final long LEAST_SEARCHED_BYTES = 128 << 10;
+
   private final ByteSource source;
   private final Secrets secrets;
   private final View view;
   private final long from;
   private final long to;
+  private final boolean outOfTime;
   private final Sample sample;
   private final TracedText head;
 
@@ -43,21 +47,29 @@ final class Passage {
 
   private final boolean continuesEarlierDrawing;
 
-  private Passage(ByteSource source, Secrets secrets, View view, long from, long to, boolean page) {
+  private Passage(
+      ByteSource source, Secrets secrets, View view, long from, long end, boolean page) {
     this.source = source;
     this.secrets = secrets;
     this.view = view;
     this.from = from;
-    this.to = to;
     this.sample = new Sample(secrets, view, from);
-    long start = page && from < to ? Math.max(0, from - PAGE_CONTEXT) : from;
+    long start = page && from < end ? Math.max(0, from - PAGE_CONTEXT) : from;
     Cleaner cleaner = new Cleaner(source, start, sample, Cleaner.REDRAW_REACH, lineEnds);
-    while (cleaner.position() < to && !hasEnough(cleaner, page)) {
+    long to = end;
+    while (cleaner.position() < to && !hasEnough(cleaner, page, to)) {
       cleaner.step(to);
       if (view.filter() != null) {
         LinePattern.stopIfInterrupted();
+        if (to == end
+            && cleaner.position() - from >= LEAST_SEARCHED_BYTES
+            && view.outOfTime().getAsBoolean()) {
+          to = endOfLine(cleaner.position(), end);
+        }
       }
     }
+    this.to = to;
+    outOfTime = to < end;
     if (cleaner.position() < to) {
       long settled = cleaner.settle();
       reached = settled > from ? settled : cleaner.position();
@@ -93,7 +105,35 @@ final class Passage {
     return new Passage(source, secrets, view, from, to, true);
   }
 
-  private boolean hasEnough(Cleaner cleaner, boolean page) {
+  /**
+   * Returns the offset after the next line break, so that the next read starts with a whole line.
+   */
+  private long endOfLine(long position, long end) {
+    byte[] next = new byte[(int) Math.min(Rows.MAX_LINE, end - position)];
+    for (int held = 0; held < next.length; ) {
+      long count = source.read(position + held, next, held, next.length - held);
+      if (count < 0) {
+        return position + held;
+      }
+      for (long last = held + count; held < last; held++) {
+        if (next[held] == '\n') {
+          return position + held + 1;
+        }
+      }
+    }
+    return position + next.length;
+  }
+
+  /** Where the range ends, which is short of what was asked for if it {@link #ranOutOfTime}. */
+  long end() {
+    return to;
+  }
+
+  boolean ranOutOfTime() {
+    return outOfTime;
+  }
+
+  private boolean hasEnough(Cleaner cleaner, boolean page, long to) {
     if (view.filter() != null) {
       return page && sample.overflowed();
     }

@@ -87,7 +87,10 @@ class CarriageReturnTest {
   void aPatternSeesTheStartOfTheLine() {
     append(log, "connecting to db\r:5432 failed\n");
 
-    assertThat(log.scanner(LinePattern.compile("^connecting.*failed")).next())
+    assertThat(
+            log.scanner(LinePattern.compile("^connecting.*failed"), Cursor.START)
+                .next()
+                .map(LogScanner.Match::line))
         .contains("connecting to db␍:5432 failed");
   }
 

@@ -56,27 +56,33 @@ class CursorTest {
   void anInterruptedScanStopsAndLaterGoesOnWhereItWas() {
     RepeatingSource source = new RepeatingSource("all is well\n".getBytes(UTF_8), 600_000);
     source.interruptAt = 100_000;
-    LogScanner scanner = new LogScanner(LinePattern.compile(SLOW), NONE, List.of(source));
+    LogScanner scanner =
+        new LogScanner(
+            LinePattern.compile(SLOW),
+            NONE,
+            source,
+            new RepeatingSource(new byte[1], 0),
+            Cursor.START);
 
     assertThatThrownBy(scanner::next).isInstanceOf(CancellationException.class);
     assertThat(source.bytesRead).isBetween(100_000L, 140_000L);
 
     assertThat(Thread.interrupted()).isTrue();
-    assertThat(scanner.next()).isEmpty();
+    assertThat(scanner.next().map(LogScanner.Match::line)).isEmpty();
     assertThat(source.bytesRead).isEqualTo(600_000);
   }
 
   @Test
   void anInterruptedScanLosesNoMatch() {
     append(log, "first error\nsecond error\n");
-    LogScanner scanner = log.scanner(LinePattern.compile(SLOW));
+    LogScanner scanner = log.scanner(LinePattern.compile(SLOW), Cursor.START);
     Thread.currentThread().interrupt();
 
     assertThatThrownBy(scanner::next).isInstanceOf(CancellationException.class);
 
     Thread.interrupted();
-    assertThat(scanner.next()).contains("first error");
-    assertThat(scanner.next()).contains("second error");
+    assertThat(scanner.next().map(LogScanner.Match::line)).contains("first error");
+    assertThat(scanner.next().map(LogScanner.Match::line)).contains("second error");
   }
 
   @Test

@@ -40,7 +40,12 @@ final class LogWriter {
         append(log, Stream.OUT, block);
       }
       append(log, "end");
-      System.out.println(log.scanner(LinePattern.compile("end")).next().orElseThrow().length());
+      System.out.println(
+          log.scanner(LinePattern.compile("end"), Cursor.START)
+              .next()
+              .map(LogScanner.Match::line)
+              .orElseThrow()
+              .length());
       System.out.println(log.readAll(view(200, "end"), true).stdout().endsWith("xend"));
       System.out.print(log.readNew(view(200), true).stdout());
     } else {

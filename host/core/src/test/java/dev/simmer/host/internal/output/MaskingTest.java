@@ -64,7 +64,11 @@ class MaskingTest {
 
     assertThat(readAll(log)).isEqualTo("a [masked]\n[masked]\n");
     assertThat(log.readAll(view(100, "hunt"), true).stdout()).isEmpty();
-    assertThat(log.scanner(LinePattern.compile("hunt")).next()).isEmpty();
+    assertThat(
+            log.scanner(LinePattern.compile("hunt"), Cursor.START)
+                .next()
+                .map(LogScanner.Match::line))
+        .isEmpty();
     assertThat(log.readFrom(4, view(100), true).stdout()).isEqualTo("\n[masked]\n");
   }
 

@@ -109,14 +109,14 @@ class OutputPropertiesTest {
     for (int seed = 0; seed < SEEDS; seed++) {
       Random random = new Random(seed);
       JobLog log = memoryLog("xx", "é\nx");
-      LogScanner scanner = log.scanner(LinePattern.compile("x."));
+      LogScanner scanner = log.scanner(LinePattern.compile("x."), Cursor.START);
       View view = random.nextBoolean() ? view(random.nextInt(400)) : view(random.nextInt(400), "x");
       List<Excerpt> excerpts = new ArrayList<>();
       byte[] noise = noise(random);
       for (byte[] chunk : chunks(random, noise, 200)) {
         append(log, random.nextInt(4) == 0 ? Stream.ERR : Stream.OUT, chunk);
         excerpts.add(log.readNew(view, false));
-        scanner.next().ifPresent(OutputPropertiesTest::valid);
+        scanner.next().map(LogScanner.Match::line).ifPresent(OutputPropertiesTest::valid);
       }
       excerpts.add(log.readAll(view, true));
       excerpts.add(log.readFrom(random.nextInt(noise.length), view, true));

@@ -78,17 +78,17 @@ class PatternsTest {
   void aScannerSeesEarlierOutputAndBothStreamsAndGivesEachLineOnce() {
     JobLog log = memoryLog();
     append(log, "\033[32mready\033[0m 1\r\nother\n");
-    LogScanner scanner = log.scanner(LinePattern.compile("^ready \\d"));
-    assertThat(scanner.next()).contains("ready 1");
-    assertThat(scanner.next()).isEmpty();
+    LogScanner scanner = log.scanner(LinePattern.compile("^ready \\d"), Cursor.START);
+    assertThat(scanner.next().map(LogScanner.Match::line)).contains("ready 1");
+    assertThat(scanner.next().map(LogScanner.Match::line)).isEmpty();
 
     append(log, Stream.ERR, "rea");
-    assertThat(scanner.next()).isEmpty();
+    assertThat(scanner.next().map(LogScanner.Match::line)).isEmpty();
     append(log, Stream.ERR, "dy 2");
-    assertThat(scanner.next()).contains("ready 2");
+    assertThat(scanner.next().map(LogScanner.Match::line)).contains("ready 2");
     append(log, Stream.ERR, " now\nready 3\n");
-    assertThat(scanner.next()).contains("ready 3");
-    assertThat(scanner.next()).isEmpty();
+    assertThat(scanner.next().map(LogScanner.Match::line)).contains("ready 3");
+    assertThat(scanner.next().map(LogScanner.Match::line)).isEmpty();
   }
 
   @Test
@@ -97,7 +97,11 @@ class PatternsTest {
       JobLog log = directory.create("s", "j", Secrets.of(List.of()));
       append(log, "x".repeat(Rows.MAX_LINE - 3) + "needle" + "y".repeat(200_000));
 
-      assertThat(log.scanner(LinePattern.compile("needle")).next().orElseThrow())
+      assertThat(
+              log.scanner(LinePattern.compile("needle"), Cursor.START)
+                  .next()
+                  .map(LogScanner.Match::line)
+                  .orElseThrow())
           .matches("\\.{3}x+needley+\\.{3}")
           .hasSizeLessThan(510);
     }

@@ -92,7 +92,11 @@ class ScreenTest {
     write(CLEAR + "2 errors\n" + CLEAR + "0 errors\n");
 
     assertThat(log.readAll(view(99, "errors"), true).stdout()).isEqualTo("2 errors\n0 errors\n");
-    assertThat(log.scanner(LinePattern.compile("errors")).next()).contains("2 errors");
+    assertThat(
+            log.scanner(LinePattern.compile("errors"), Cursor.START)
+                .next()
+                .map(LogScanner.Match::line))
+        .contains("2 errors");
   }
 
   @Test

@@ -1,6 +1,7 @@
 package dev.simmer.host.internal.output.spooling;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
+import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;
@@ -37,6 +38,9 @@ final class Quota {
 
   private final AtomicLong foreignBytes = new AtomicLong();
 
+  /** Logs that are being copied, and that will be deleted once they have been. */
+  private final Set<Path> ignored = ConcurrentHashMap.newKeySet();
+
   /** {@code survey} lists the logs of other processes and earlier runs, oldest first. */
   Quota(long total, Supplier<List<ForeignLog>> survey) {
     this.total = total;
@@ -54,6 +58,15 @@ final class Quota {
   void forget(Spool spool) {
     own.remove(spool);
     finished.remove(spool);
+  }
+
+  void ignore(Path log) {
+    ignored.add(log);
+    untilSurvey.set(-1);
+  }
+
+  void heed(Path log) {
+    ignored.remove(log);
   }
 
   List<Spool> spools() {
@@ -78,7 +91,8 @@ final class Quota {
   private synchronized void makeRoom() {
     if (untilSurvey.get() < 0) {
       untilSurvey.set(total / SURVEYS_PER_TOTAL);
-      List<ForeignLog> logs = survey.get();
+      List<ForeignLog> logs =
+          survey.get().stream().filter(log -> !ignored.contains(log.location())).toList();
       foreignBytes.set(logs.stream().mapToLong(ForeignLog::bytes).sum());
       foreignFinished.clear();
       foreignFinished.addAll(logs.stream().filter(ForeignLog::finished).toList());

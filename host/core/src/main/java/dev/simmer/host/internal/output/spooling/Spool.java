@@ -116,6 +116,26 @@ public final class Spool {
     }
   }
 
+  /** Stops counting another log, and returns what deletes it. */
+  public Runnable supersede(Path earlier) {
+    quota.spools().forEach(own -> own.uncountIfAt(earlier));
+    quota.ignore(earlier);
+    return () -> {
+      LogFiles.deleteLog(earlier);
+      quota.heed(earlier);
+    };
+  }
+
+  private synchronized void uncountIfAt(Path log) {
+    if (log.equals(location)) {
+      out.seal();
+      err.seal();
+      discarded = true;
+      quota.forget(this);
+      recount();
+    }
+  }
+
   synchronized long read(Stream stream, long position, byte[] into, int offset, int length) {
     return segments(stream).read(position, into, offset, length);
   }
@@ -215,8 +235,9 @@ public final class Spool {
 
   @GuardedBy("this")
   private void recount() {
-    quota.add(bytes() - counted);
-    counted = bytes();
+    long now = discarded ? 0 : bytes();
+    quota.add(now - counted);
+    counted = now;
   }
 
   private static String reason(IOException e) {
