@@ -10,9 +10,13 @@ import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
 /** Keeps what a test logs, which would otherwise go to the standard error. */
-final class CapturedLog implements BeforeEachCallback, AfterEachCallback {
+public final class CapturedLog implements BeforeEachCallback, AfterEachCallback {
   private final PrintStream standardError = System.err;
   private final ByteArrayOutputStream log = new ByteArrayOutputStream();
+
+  public String text() {
+    return log.toString(UTF_8);
+  }
 
   List<String> warnings() {
     return log.toString(UTF_8).lines().filter(line -> line.contains(" WARN ")).toList();

@@ -11,6 +11,7 @@ import dev.simmer.host.internal.concurrent.Tasks;
 import dev.simmer.host.internal.job.Question;
 import dev.simmer.host.internal.job.TrackedJob;
 import dev.simmer.host.internal.job.Wording;
+import dev.simmer.host.internal.output.masking.MaskedLogger;
 import dev.simmer.host.internal.plugins.RegisteredTool;
 import dev.simmer.host.internal.schema.ArgumentBinder;
 import dev.simmer.host.internal.toolbox.ContextLoader;
@@ -40,11 +41,10 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Takes each of a session's calls from a model's raw arguments to a running job, or a refusal. */
 public final class Admission {
-  private static final Logger LOG = LoggerFactory.getLogger(Admission.class);
+  private static final Logger LOG = MaskedLogger.of(Admission.class);
 
   private final ExtensionContext context;
   private final HostClock clock;
@@ -118,8 +118,7 @@ public final class Admission {
       } catch (ToolException | StoreException e) {
         return refuse(String.valueOf(e.getMessage()));
       } catch (Throwable e) {
-        LOG.warn("A plugin failed while it examined a call of {}: {}", call.tool(), e.toString());
-        LOG.debug("The failure in full", e);
+        LOG.warn("A plugin failed while it examined a call of {}", call.tool(), e);
         return refuse("Refused, because a plugin failed while it examined the call: " + e);
       }
       return admitted.start();

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.ImmutableMap;
 import dev.simmer.host.internal.job.JobSnapshot;
 import dev.simmer.host.internal.job.TrackedJob;
+import dev.simmer.host.internal.output.masking.MaskedLogger;
 import dev.simmer.host.internal.toolbox.ContextLoader;
 import dev.simmer.host.internal.toolbox.HostCall;
 import dev.simmer.host.internal.toolbox.ResultSanitizer;
@@ -18,11 +19,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Builds the results of one call, and tells the listeners of each before anyone else hears. */
 record CallResults(CallPlan plan, TrackedJob job, ResultSanitizer sanitizer, HostClock clock) {
-  private static final Logger LOG = LoggerFactory.getLogger(CallResults.class);
+  private static final Logger LOG = MaskedLogger.of(CallResults.class);
 
   ToolResult notice(JobSnapshot snapshot, boolean recorded, String person) {
     String text =

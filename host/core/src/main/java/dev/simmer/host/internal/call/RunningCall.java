@@ -11,6 +11,7 @@ import dev.simmer.host.internal.job.JobTable;
 import dev.simmer.host.internal.job.Question;
 import dev.simmer.host.internal.job.Question.Answer;
 import dev.simmer.host.internal.job.TrackedJob;
+import dev.simmer.host.internal.output.masking.MaskedLogger;
 import dev.simmer.host.internal.toolbox.AttachmentSanitizer;
 import dev.simmer.host.internal.toolbox.ResultSanitizer;
 import dev.simmer.host.internal.toolbox.Toolbox;
@@ -27,14 +28,13 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Takes one admitted call through its phases to its ending. The job has a thread only while its
  * tool or its resumer runs, and none while it awaits approval or is parked.
  */
 final class RunningCall {
-  private static final Logger LOG = LoggerFactory.getLogger(RunningCall.class);
+  private static final Logger LOG = MaskedLogger.of(RunningCall.class);
   private static final ToolResult NOTHING = ToolResult.of("");
 
   /**
@@ -262,7 +262,7 @@ final class RunningCall {
     } else if (thrown instanceof ToolException) {
       return ToolResult.error(String.valueOf(thrown.getMessage()));
     }
-    LOG.debug("{} failed", job.id(), thrown);
+    LOG.warn("{} failed", job.id(), thrown);
     return ToolResult.error(job.tool() + " failed: " + thrown);
   }
 

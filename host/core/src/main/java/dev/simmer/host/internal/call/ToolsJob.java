@@ -1,5 +1,6 @@
 package dev.simmer.host.internal.call;
 
+import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
@@ -148,6 +149,12 @@ final class ToolsJob implements Job {
 
   @Override
   public boolean checkpoint(Map<String, String> saved) {
+    saved.forEach(
+        (name, value) ->
+            checkArgument(
+                !sanitizer.toolbox().secrets().isSurelyIn(value),
+                "the checkpoint's %s holds a secret, which is never stored; let the resumer read it from the settings",
+                name));
     job.resumePoint().save(saved);
     return job.isListed() && job.row().isDurable() && saveRow();
   }

@@ -1,18 +1,24 @@
 package dev.simmer.host.internal.plugins;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Sets;
 import dev.simmer.host.config.Configuration;
 import dev.simmer.host.config.ConfigurationException;
 import dev.simmer.host.config.PluginStatus;
 import dev.simmer.host.config.Setting;
+import dev.simmer.host.internal.output.masking.MaskedLogger;
 import dev.simmer.host.internal.settings.HostSettings;
 import dev.simmer.host.internal.settings.HostSettingsReader;
 import dev.simmer.host.internal.settings.LayeredSettings;
 import dev.simmer.host.internal.settings.PluginRules;
 import dev.simmer.sdk.ToolPlugin;
 import java.io.IOException;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,7 +26,6 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
 
 /**
  * One attempt to load the settings and the plugins into a {@link Generation}. It decides whether a
@@ -30,16 +35,22 @@ final class Load {
   private final LayeredSettings settings;
   private final Map<String, String> environment;
   private final PluginRules rules;
+  private final Set<String> rulesKeys;
   private final Set<String> reservedToolNames;
   private final KeptLoaders kept;
   private final PluginSet plugins;
   private final List<PluginStatus> failures = new ArrayList<>();
+
+  /** The sections that each plugin had read when it failed, by its source. */
+  private final Map<String, Set<String>> sectionsRead = new HashMap<>();
+
   private @Nullable GenerationManager manager;
 
   Load(Configuration configuration, Set<String> reservedToolNames, KeptLoaders kept) {
     this.settings = new LayeredSettings(configuration);
     this.environment = configuration.environment();
     this.rules = new PluginRules(settings);
+    this.rulesKeys = settings.keys();
     this.reservedToolNames = reservedToolNames;
     this.kept = kept;
     this.plugins = new PluginSet(reservedToolNames);
@@ -62,13 +73,28 @@ final class Load {
     }
   }
 
-  /** Adds a plugin from disk, or records why not. */
-  void add(PluginSource source) {
+  /** Adds the plugins from disk, or records why not. Of one id, the newest that works is kept. */
+  void addAll(List<PluginSource> sources) {
+    Deque<Candidate> waiting = new ArrayDeque<>(Candidate.newestFirst(sources));
+    try {
+      while (!waiting.isEmpty()) {
+        add(waiting.remove());
+      }
+    } finally {
+      waiting.forEach(Candidate::discard);
+    }
+    for (PluginStatus failure : failures) {
+      failIfReliedOn(failure, requireNonNull(sectionsRead.get(failure.source())));
+    }
+  }
+
+  private void add(Candidate candidate) {
+    PluginSource source = candidate.source();
     PluginIdentity identity = PluginIdentity.guess(source);
     Registration registration = new Registration(settings, environment);
     Set<String> keysBefore = settings.keys();
     try {
-      PluginFiles files = PluginFiles.open(source);
+      PluginFiles files = candidate.files();
       identity = PluginIdentity.of(files);
       PluginCode code = admit(files);
       registration.onClose(code);
@@ -79,14 +105,14 @@ final class Load {
     } catch (Throwable thrown) {
       // Describe it first: a plugin's exception may need its class loader to build a message.
       PluginStatus failure = failure(identity, thrown);
-      LoggerFactory.getLogger(Load.class).debug("{} did not load", source.path(), thrown);
+      MaskedLogger.of(Load.class).debug("{} did not load", source.path(), thrown);
       registration.close();
       if (thrown instanceof ConfigurationException wrongSetting) {
         throw wrongSetting;
       }
       settings.retainKeys(keysBefore);
       failures.add(failure);
-      failIfReliedOn(failure, registration.sections);
+      sectionsRead.put(failure.source(), registration.sections);
     } finally {
       registration.seal();
     }
@@ -155,7 +181,7 @@ final class Load {
    * Fails the load if the plugin is required or has settings. Otherwise a guard that is broken
    * would leave commands unchecked.
    */
-  private void failIfReliedOn(PluginStatus failure, Set<String> sectionsRead) {
+  private void failIfReliedOn(PluginStatus failure, Set<String> sections) {
     if (plugins.find(failure.id()).isPresent()) {
       return;
     }
@@ -163,7 +189,7 @@ final class Load {
       throw new ConfigurationException(sentence(failure) + "; plugins.required lists it");
     }
     Optional<Setting> setting =
-        Stream.concat(Stream.of(failure.id()), sectionsRead.stream())
+        Stream.concat(Stream.of(failure.id()), sections.stream())
             .flatMap(section -> settings.anyIn(section).stream())
             .findFirst();
     if (setting.isPresent()) {
@@ -195,7 +221,7 @@ final class Load {
     toolNames.addAll(plugins.named(each -> each.tools).keySet());
     try {
       rules.checkRequired(plugins.ids());
-      Set<String> pluginKeys = settings.keys();
+      Set<String> pluginKeys = Sets.difference(settings.keys(), rulesKeys);
       HostSettings host =
           new HostSettingsReader(settings)
               .read(
@@ -203,8 +229,13 @@ final class Load {
                   plugins.named(each -> each.waitPolicies).keySet(),
                   plugins.named(each -> each.lifetimeResolvers).keySet(),
                   plugins.named(each -> each.refreshPolicies).keySet());
-      settings.rejectUnknownKeys();
-      settings.nearMisses().forEach(warning -> LoggerFactory.getLogger(Load.class).warn(warning));
+      for (String ignored : settings.rejectUnknownKeys(pluginKeys)) {
+        // The section may hold the rules of a plugin that is there, but broken.
+        if (failures.stream().anyMatch(failure -> plugins.find(failure.id()).isEmpty())) {
+          throw new ConfigurationException(ignored);
+        }
+        MaskedLogger.of(Load.class).warn(ignored);
+      }
       // The host's own values are numbers and names, and front ends read them from this listing.
       List<Setting> listing =
           settings.describe().stream()

@@ -53,7 +53,7 @@ public final class PluginLoader implements AutoCloseable {
     try {
       List<PluginSource> sources = PluginSource.findAll(bundledDirectories, outsideDirectories);
       instances.forEach(load::add);
-      sources.forEach(load::add);
+      load.addAll(sources);
       load.checkNothingBrokeSince(latest);
       Generation generation = load.finish();
       latest = generation.statuses();

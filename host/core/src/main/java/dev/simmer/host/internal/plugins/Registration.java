@@ -2,6 +2,8 @@ package dev.simmer.host.internal.plugins;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.simmer.host.internal.output.masking.LoggedSecrets;
+import dev.simmer.host.internal.output.masking.MaskedLogger;
 import dev.simmer.host.internal.schema.ArgumentBinder;
 import dev.simmer.host.internal.settings.LayeredSettings;
 import dev.simmer.host.internal.settings.SettingsSection;
@@ -29,7 +31,6 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
 
 /**
  * What one plugin registers. It is kept apart, so that a plugin that fails leaves nothing behind.
@@ -111,6 +112,7 @@ final class Registration implements Registry {
     if (!value.isEmpty()) {
       add(secrets, value);
       settings.secrets().add(value);
+      LoggedSecrets.add(value);
     }
   }
 
@@ -165,7 +167,8 @@ final class Registration implements Registry {
           return settings;
         },
         section,
-        this::maskSecret);
+        this::maskSecret,
+        variable -> hideVariables(variable::equals));
   }
 
   @Override
@@ -208,13 +211,14 @@ final class Registration implements Registry {
     while (!resources.isEmpty()) {
       closeQuietly(resources.pop());
     }
+    secrets.forEach(LoggedSecrets::remove);
   }
 
   static void closeQuietly(AutoCloseable resource) {
     try {
       resource.close();
     } catch (Exception | LinkageError e) {
-      LoggerFactory.getLogger(Registration.class).warn("A plugin failed to close", e);
+      MaskedLogger.of(Registration.class).warn("A plugin failed to close", e);
     }
   }
 }

@@ -1,10 +1,15 @@
 package dev.simmer.host.internal.plugins;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.simmer.sdk.ToolPlugin;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.URL;
+import java.util.Collections;
 import java.util.Enumeration;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The parent of every plugin's loader: the JDK and the plugin API, and no more of the host. */
@@ -18,6 +23,13 @@ final class SharedApiLoader extends ClassLoader {
   private static final List<String> SHARED_PACKAGES =
       List.of("dev.simmer.sdk.", "org.pf4j.", "org.slf4j.", "org.jspecify.");
 
+  /** LoggerFactory, and the classes that use its package-private methods or lend it theirs. */
+  private static final Pattern LOG_FACADES =
+      Pattern.compile("org\\.slf4j\\.(LoggerFactory|MDC)(\\$.*)?");
+
+  private static final String LOG_PROVIDERS =
+      "META-INF/services/org.slf4j.spi.SLF4JServiceProvider";
+
   private final ClassLoader host = ToolPlugin.class.getClassLoader();
   private final ClassLoader jdk = getPlatformClassLoader();
 
@@ -29,6 +41,12 @@ final class SharedApiLoader extends ClassLoader {
 
   @Override
   protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+    if (LOG_FACADES.matcher(name).matches()) {
+      return ownCopy(name);
+    }
+    if (name.equals(PluginLogProvider.class.getName())) {
+      return PluginLogProvider.class;
+    }
     if (isShared(name)) {
       return host.loadClass(name);
     }
@@ -41,6 +59,25 @@ final class SharedApiLoader extends ClassLoader {
     return found;
   }
 
+  /** Defines an SLF4J class anew, so that it looks here for its provider, and finds ours. */
+  private Class<?> ownCopy(String name) throws ClassNotFoundException {
+    synchronized (getClassLoadingLock(name)) {
+      Class<?> defined = findLoadedClass(name);
+      if (defined != null) {
+        return defined;
+      }
+      try (InputStream file = host.getResourceAsStream(name.replace('.', '/') + ".class")) {
+        if (file == null) {
+          throw new ClassNotFoundException(name);
+        }
+        byte[] bytes = file.readAllBytes();
+        return defineClass(name, bytes, 0, bytes.length);
+      } catch (IOException e) {
+        throw new ClassNotFoundException(name, e);
+      }
+    }
+  }
+
   @Override
   public @Nullable URL getResource(String name) {
     return ownerOf(name).getResource(name);
@@ -48,7 +85,10 @@ final class SharedApiLoader extends ClassLoader {
 
   @Override
   public Enumeration<URL> getResources(String name) throws IOException {
-    return ownerOf(name).getResources(name);
+    return name.equals(LOG_PROVIDERS)
+        ? Collections.enumeration(
+            List.of(requireNonNull(PluginLogProvider.class.getResource("log-provider.txt"))))
+        : ownerOf(name).getResources(name);
   }
 
   private ClassLoader ownerOf(String resource) {

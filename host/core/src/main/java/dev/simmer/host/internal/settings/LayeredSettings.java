@@ -43,6 +43,15 @@ public final class LayeredSettings {
         .toList();
   }
 
+  /** Returns the names of the variables that set a key. */
+  List<String> variablesFor(String key) {
+    return layers.stream()
+        .filter(Layer::variables)
+        .flatMap(layer -> layer.find(key).stream())
+        .map(Setting::origin)
+        .toList();
+  }
+
   /**
    * Declares a key and returns the value in the strongest layer that has it, where a JSON null
    * means the fallback. Weaker layers are checked too, so a flag cannot hide a mistake in a file.
@@ -131,6 +140,11 @@ public final class LayeredSettings {
     return layers.stream().anyMatch(layer -> !layer.find(key).isEmpty());
   }
 
+  private boolean isSetInCode(String key) {
+    return layers.stream()
+        .anyMatch(layer -> layer.kind() == Layer.Kind.CODE && !layer.find(key).isEmpty());
+  }
+
   /** Returns one of the values given to a section, in whichever layer, if it has any. */
   public Optional<Setting> anyIn(String section) {
     return layers.stream().flatMap(layer -> layer.anyIn(section).stream()).findFirst();
@@ -151,50 +165,15 @@ public final class LayeredSettings {
     return List.copyOf(declared.values());
   }
 
-  /** Throws {@link ConfigurationException} if a file or the embedder set a key that nobody read. */
-  public void rejectUnknownKeys() {
-    List<String> known = declared.keySet().stream().map(Names::fold).toList();
-    for (Layer layer : layers) {
-      for (Setting entry : layer.variables() ? List.<Setting>of() : layer.entries()) {
-        String key = entry.key().replaceFirst("\\.$", "");
-        String folded = Names.fold(key);
-        boolean section = known.stream().anyMatch(name -> name.startsWith(folded + "."));
-        if (!known.contains(Names.fold(entry.key())) && !(section && entry.value() == null)) {
-          throw new ConfigurationException(entry.origin() + ": " + explainUnknown(key));
-        }
-      }
-    }
-  }
-
   /**
-   * Returns a warning for each variable that names no setting but nearly does. It is no error,
-   * because other programs, and other installations of Simmer, may use such a variable.
+   * Looks for names that nobody has read.
+   *
+   * @param pluginKeys those of the keys that plugins have read
+   * @return a warning for each section of the user's file that may be another plugin's
+   * @throws ConfigurationException for any other unknown key, or a variable that nearly names one
    */
-  public List<String> nearMisses() {
-    return layers.stream()
-        .filter(Layer::variables)
-        .flatMap(layer -> layer.entries().stream())
-        .flatMap(
-            entry ->
-                Names.nearlyNamedBy(entry.key(), declared.keySet())
-                    .map(
-                        key ->
-                            "%s names no setting and is ignored; did you mean %s?"
-                                .formatted(entry.origin(), Layer.variableFor(key)))
-                    .stream())
-        .toList();
-  }
-
-  private String explainUnknown(String key) {
-    String folded = Names.fold(key);
-    for (String known : declared.keySet()) {
-      if (Names.fold(known).startsWith(folded + ".")) {
-        return key + " is a section; set a key in it, such as " + known;
-      }
-      if ((folded + ".").startsWith(Names.fold(known) + ".")) {
-        return known + " cannot be an object";
-      }
-    }
-    return "unknown setting " + key + Names.suggestion(key, declared.keySet());
+  public List<String> rejectUnknownKeys(Set<String> pluginKeys) {
+    UnknownKeys unknown = new UnknownKeys(declared.keySet(), pluginKeys, this::isSetInCode);
+    return layers.stream().flatMap(layer -> unknown.check(layer).stream()).distinct().toList();
   }
 }

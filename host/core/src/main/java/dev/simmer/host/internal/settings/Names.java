@@ -23,13 +23,24 @@ final class Names {
     return folded.toString();
   }
 
+  static boolean same(String one, String other) {
+    return fold(one).equals(fold(other));
+  }
+
+  static Optional<String> closest(String typed, Collection<String> keys) {
+    return keys.stream().min(Comparator.comparingInt(key -> distance(fold(typed), fold(key))));
+  }
+
+  /** Returns the key that differs from {@code typed} by no more than a slip of the fingers. */
+  static Optional<String> mistyped(String typed, Collection<String> keys) {
+    int tolerance = Math.min(MAX_TYPING_ERRORS, fold(typed).length() / 4);
+    return closest(typed, keys).filter(key -> distance(fold(typed), fold(key)) <= tolerance);
+  }
+
   /** Returns "; did you mean KEY?" for the known key that was most likely meant, or "". */
   static String suggestion(String typed, Collection<String> keys) {
     String folded = fold(typed);
-    int tolerance = Math.min(MAX_TYPING_ERRORS, folded.length() / 4);
-    return keys.stream()
-        .min(Comparator.comparingInt(key -> distance(folded, fold(key))))
-        .filter(key -> distance(folded, fold(key)) <= tolerance)
+    return mistyped(typed, keys)
         // If it is no typing error, it may be the right name in the wrong section, or cut short.
         .or(() -> keys.stream().filter(key -> lastName(key).equals(lastName(typed))).findFirst())
         .or(() -> keys.stream().filter(key -> fold(key).startsWith(folded)).findFirst())
@@ -39,14 +50,11 @@ final class Names {
 
   /**
    * Returns the key that a variable's name, given without its prefix, was probably meant to set.
-   * Gives nothing if the name does set a key, or resembles none.
+   * Gives nothing if the name resembles none.
    */
   static Optional<String> nearlyNamedBy(String variable, Collection<String> keys) {
     String typed = fold(variable);
     Function<String, String> spelling = key -> fold(key).replace(".", "");
-    if (keys.stream().map(spelling).anyMatch(typed::equals)) {
-      return Optional.empty();
-    }
     return keys.stream()
         .filter(
             key -> {

@@ -15,10 +15,11 @@ public final class SettingsSection implements Settings {
   private final Supplier<LayeredSettings> settings;
   private final String prefix;
   private final Consumer<String> masker;
+  private final Consumer<String> hider;
 
   /** Creates a view for the host's own keys, whose secrets are masked in listings and errors. */
   public SettingsSection(Supplier<LayeredSettings> settings, String name) {
-    this(settings, name, secret -> settings.get().secrets().add(secret));
+    this(settings, name, secret -> settings.get().secrets().add(secret), variable -> {});
   }
 
   /**
@@ -26,8 +27,14 @@ public final class SettingsSection implements Settings {
    *
    * @param settings throws once it is too late to declare a key
    * @param masker is given each value of a {@linkplain #secret secret}
+   * @param hider is given the name of each variable that sets a secret
    */
-  public SettingsSection(Supplier<LayeredSettings> settings, String name, Consumer<String> masker) {
+  public SettingsSection(
+      Supplier<LayeredSettings> settings,
+      String name,
+      Consumer<String> masker,
+      Consumer<String> hider) {
+    this.hider = hider;
     this.masker = masker;
     this.settings = settings;
     this.prefix = name + ".";
@@ -41,6 +48,7 @@ public final class SettingsSection implements Settings {
   @Override
   public Optional<String> secret(String key) {
     settings.get().textsInEveryLayer(prefix + key).forEach(masker);
+    settings.get().variablesFor(prefix + key).forEach(hider);
     return text(key);
   }
 

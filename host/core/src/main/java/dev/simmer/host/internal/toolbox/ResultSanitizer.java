@@ -3,6 +3,7 @@ package dev.simmer.host.internal.toolbox;
 import static java.util.Objects.requireNonNull;
 
 import dev.simmer.host.internal.output.cleaning.ModelText;
+import dev.simmer.host.internal.output.masking.MaskedLogger;
 import dev.simmer.host.internal.settings.HostSettings.Limits;
 import dev.simmer.sdk.ToolCall;
 import dev.simmer.sdk.ToolHook;
@@ -15,14 +16,13 @@ import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * The one way out for a call's texts: cleaned, masked and filtered by the hooks. The model's text
  * is also cut to size, but a detail, which a program parses, never is.
  */
 public record ResultSanitizer(Toolbox toolbox, ToolCall call, Supplier<Limits> limits) {
-  private static final Logger LOG = LoggerFactory.getLogger(ResultSanitizer.class);
+  private static final Logger LOG = MaskedLogger.of(ResultSanitizer.class);
   private static final int DEEPEST_COUNTED = 16;
 
   public ToolResult prepare(ToolResult raw) {

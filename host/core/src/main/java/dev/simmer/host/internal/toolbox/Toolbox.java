@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
 import dev.simmer.host.internal.concurrent.Token;
+import dev.simmer.host.internal.output.masking.MaskedLogger;
 import dev.simmer.host.internal.output.masking.Secrets;
 import dev.simmer.host.internal.plugins.Generation;
 import dev.simmer.host.internal.plugins.RegisteredTool;
@@ -29,7 +30,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** One generation of plugins and settings, as one session uses it. Immutable. */
 public final class Toolbox {
@@ -39,7 +39,7 @@ public final class Toolbox {
   /** The name of the host's own tool. */
   public static final String JOBS = "jobs";
 
-  private static final Logger LOG = LoggerFactory.getLogger(Toolbox.class);
+  private static final Logger LOG = MaskedLogger.of(Toolbox.class);
 
   private final Generation generation;
   private final Map<String, String> environment;

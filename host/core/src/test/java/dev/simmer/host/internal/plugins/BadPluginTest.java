@@ -21,6 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** One bad plugin is named with its cause and costs only itself, unless something relies on it. */
 class BadPluginTest extends PluginTestBase {
@@ -180,5 +181,52 @@ class BadPluginTest extends PluginTestBase {
     assertThatThrownBy(this::load)
         .isInstanceOf(ConfigurationException.class)
         .hasMessageContainingAll(causes);
+  }
+
+  @Test
+  void theNewestVersionThatWorksIsLoaded() throws Exception {
+    for (String version : List.of("1.9.0", "1.10.0-SNAPSHOT", "1.10.0", "2.0")) {
+      PluginJar.replying("tea", "steep", version)
+          .attribute("Plugin-Version", version)
+          .attribute("Plugin-Requires", version.equals("2.0") ? "99.0.0" : "0.1.0")
+          .writeTo(outside.resolve("tea-" + version + ".jar"));
+    }
+    PluginJar.replying("tea", "steep", "1.0.0").writeTo(outside.resolve("tea-1.0.0.jar"));
+    configuration.set("plugins.required", "tea");
+
+    assertThat(run(load(), "steep")).isEqualTo("1.10.0");
+  }
+
+  @Test
+  void itsAuthorIsToldWhereItThrew() throws IOException {
+    PluginJar.of("bad", Fixtures.Throwing.class).writeTo(outside.resolve("bad.jar"));
+
+    assertThat(status(load(), "bad").problem().orElseThrow())
+        .containsPattern("Throwing.register\\(Fixtures.java:\\d+\\)");
+  }
+
+  @Test
+  void theUsersFileMayHoldTheSettingsOfAPluginThatIsNotLoaded() throws IOException {
+    Path file = Files.createDirectories(directory.resolve("simmer")).resolve("settings.json");
+    configuration
+        .environment(Map.of("TRAIL", trail.toString(), "XDG_CONFIG_HOME", directory.toString()))
+        .userFile();
+    instances.add(registry -> registry.settings("guard").texts("deny"));
+
+    Files.writeString(file, "{\"tea\": {\"kind\": \"green\"}}");
+    assertThat(load().tools()).containsOnlyKeys("greet");
+    Files.writeString(file, "{\"guard\": {\"block\": []}}");
+    assertRefused("unknown setting guard.block");
+    Files.writeString(file, "{\"gaurd\": {\"deny\": []}}");
+    assertRefused("did you mean guard.deny?");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"SIMMER_GUARD_DENYY", "SIMMER_GUARD_BLOCK", "SIMMER_GUARD"})
+  void aMisspeltVariableLeavesNoGuardOff(String name) {
+    configuration.environment(Map.of("TRAIL", trail.toString(), name, "rm *"));
+    instances.add(registry -> registry.settings("guard").texts("deny"));
+
+    assertRefused(name + " names no setting; did you mean SIMMER_GUARD_DENY?");
   }
 }

@@ -10,6 +10,7 @@ import dev.simmer.host.Session;
 import dev.simmer.host.config.ConfigurationException;
 import dev.simmer.host.config.Setting;
 import dev.simmer.sdk.Settings;
+import dev.simmer.sdk.ToolPlugin;
 import dev.simmer.sdk.ToolResult;
 import dev.simmer.sdk.ToolSpec;
 import java.io.IOException;
@@ -50,6 +51,33 @@ class SecretSettingsTest extends PluginTestBase {
       assertThat(session.call("leak", Map.of()).result().toCompletableFuture().join().text())
           .isEqualTo("[masked]\n7 [masked] [masked]");
       assertThat(host.settings()).contains(Setting.of("ci.token", "[masked]", "code"));
+    }
+  }
+
+  @Test
+  void commandsDoNotInheritTheVariableThatSetsASecret() {
+    configuration.environment(Map.of("SIMMER_CI_TOKEN", TOKEN));
+    instances.add(registry -> registry.settings("ci").secret("token"));
+
+    assertThat(load().hides("SIMMER_CI_TOKEN")).isTrue();
+    assertThat(load().hides("SIMMER_CI_URL")).isFalse();
+  }
+
+  @Test
+  void aCheckpointThatHoldsASecretIsRefused() throws InterruptedException {
+    ToolPlugin plugin =
+        registry -> {
+          registry.maskSecret("hunter2-hunter2");
+          registry.addTool(
+              ToolSpec.of("build", "Builds.", None.class),
+              (none, job) -> {
+                job.checkpoint(Map.of("url", "https://ci.invalid/7?token=hunter2-hunter2"));
+                return ToolResult.of("saved");
+              });
+        };
+    try (Host host = Host.builder().configuration(configuration.build()).plugin(plugin).build()) {
+      assertThat(host.newSession().open().call("build", Map.of()).await().text())
+          .contains("the checkpoint's url holds a secret");
     }
   }
 

@@ -1,11 +1,13 @@
 package dev.simmer.host.internal.settings;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.simmer.host.config.Configuration;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -24,9 +26,9 @@ class NearMissTest {
     "SIMMER_PROMPT_CACHE_TTL, SIMMER_PROMPT_CACHE_TTL_SECONDS",
     "SIMMER_TTL_SECONDS, SIMMER_PROMPT_CACHE_TTL_SECONDS"
   })
-  void aNearMissIsNamedWithWhatWasMeantAndWithoutItsValue(String typed, String meant) {
-    assertThat(warnings(typed))
-        .containsExactly(typed + " names no setting and is ignored; did you mean " + meant + "?");
+  void aNearMissIsRefusedWithWhatWasMeantAndWithoutItsValue(String typed, String meant) {
+    assertThatThrownBy(() -> check(typed))
+        .hasMessage(typed + " names no setting; did you mean " + meant + "?");
   }
 
   @ParameterizedTest
@@ -41,11 +43,11 @@ class NearMissTest {
         "SIMMER_",
         "GUARD_DENYY"
       })
-  void otherVariablesGetNoWarning(String name) {
-    assertThat(warnings(name)).isEmpty();
+  void otherVariablesAreIgnored(String name) {
+    assertThat(check(name)).isEmpty();
   }
 
-  private List<String> warnings(String variable) {
+  private List<String> check(String variable) {
     LayeredSettings settings =
         new LayeredSettings(
             Configuration.builder()
@@ -54,6 +56,6 @@ class NearMissTest {
                 .build());
     new SettingsSection(() -> settings, "guard").texts("deny");
     new HostSettingsReader(settings).read(List.of(), List.of(), List.of(), List.of());
-    return settings.nearMisses();
+    return settings.rejectUnknownKeys(Set.of("guard.deny"));
   }
 }

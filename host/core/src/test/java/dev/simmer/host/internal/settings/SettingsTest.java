@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -356,7 +357,7 @@ class SettingsTest {
     HostSettings host =
         new HostSettingsReader(settings)
             .read(List.of("bash", "jobs"), List.of(), List.of(), List.of());
-    settings.rejectUnknownKeys();
+    settings.rejectUnknownKeys(Set.of());
     return host;
   }
 

@@ -17,6 +17,8 @@ public final class Secrets {
 
   private static final Pattern TOKEN = Pattern.compile(TOKEN_PREFIX + "[\\w-]{43}");
 
+  private static final int SHORTEST_UNLIKELY = 8;
+
   private final List<String> spellings;
   private final SecretTrie trie;
   private final int longest;
@@ -60,6 +62,12 @@ public final class Secrets {
       copied = span.end();
     }
     return copied == 0 ? text : masked.append(text, copied, text.length()).toString();
+  }
+
+  /** Returns whether a text holds a secret that is too long to be there by chance. */
+  public boolean isSurelyIn(String text) {
+    return spellings.stream()
+        .anyMatch(secret -> secret.length() >= SHORTEST_UNLIKELY && text.contains(secret));
   }
 
   public TracedText mask(TracedText text) {
