@@ -38,7 +38,7 @@ final class Agent {
                 .timeouts(
                     new Timeouts(
                         standard.request(),
-                        standard.outageGrace(),
+                        Duration.parse(arguments[3]),
                         Duration.ofSeconds(2),
                         silence,
                         Place.HEARTBEAT))

@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
 
@@ -29,18 +30,25 @@ final class AgentProcess implements AutoCloseable {
   }
 
   AgentProcess(String store, Path directory, Timeouts timeouts) throws IOException {
+    this(store, directory, timeouts, Map.of());
+  }
+
+  AgentProcess(String store, Path directory, Timeouts timeouts, Map<String, String> variables)
+      throws IOException {
     errors = Files.createDirectories(directory).resolve("errors");
-    process =
+    ProcessBuilder builder =
         new ProcessBuilder(
                 Programs.java(
                     directory,
                     Agent.class,
                     store,
                     directory + "/logs",
-                    timeouts.silence().toString()))
+                    timeouts.silence().toString(),
+                    timeouts.outageGrace().toString()))
             .directory(directory.toFile())
-            .redirectError(errors.toFile())
-            .start();
+            .redirectError(errors.toFile());
+    builder.environment().putAll(variables);
+    process = builder.start();
     reader =
         new Thread(
             () ->

@@ -176,6 +176,22 @@ class SurvivalTest {
   }
 
   @Test
+  void eachAdoptionLeavesOneLog() throws Exception {
+    open();
+    String id = start("bash", "echo one; read");
+    awaitOutput(id, "one");
+
+    for (int i = 0; i < 3; i++) {
+      leave();
+      open();
+      eventually().until(() -> session.extensionContext().job(id).isWaitingForInput());
+    }
+
+    eventually().untilAsserted(() -> assertThat(filesHolding("one", place.logs)).hasSize(1));
+    assertThat(stored(id).output(100).lines()).containsExactly("one");
+  }
+
+  @Test
   void aTerminalKeepsItsSizeItsModesAndItsPrompt() throws Exception {
     open();
     String id =

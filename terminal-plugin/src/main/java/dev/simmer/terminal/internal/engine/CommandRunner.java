@@ -12,6 +12,8 @@ import java.io.IOException;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +24,9 @@ public final class CommandRunner implements AutoCloseable {
 
   private final Launchers launchers;
   private final OpenCommands open = new OpenCommands();
+
+  /** The commands that have ended while the store did not answer. */
+  private final Set<Survival> unconfirmed = ConcurrentHashMap.newKeySet();
 
   @GuardedBy("this")
   private @Nullable LeftoverReader leftoverReader;
@@ -78,6 +83,10 @@ public final class CommandRunner implements AutoCloseable {
     open.add(running, job);
     job.attach(running);
     OptionalInt ending = running.await(first);
+    unconfirmed.removeIf(earlier -> !earlier.holdsExitCode());
+    if (running.survival().holdsExitCode()) {
+      unconfirmed.add(running.survival());
+    }
     if (ending.isEmpty()) {
       return ToolResult.of("");
     }
@@ -130,6 +139,7 @@ public final class CommandRunner implements AutoCloseable {
 
   @Override
   public synchronized void close() {
+    unconfirmed.forEach(Survival::leave);
     if (leftoverReader != null) {
       leftoverReader.close();
     }

@@ -8,7 +8,7 @@ import java.util.Optional;
 /** A shell whose command can outlive its host. Any thread may call these methods. */
 public interface DurableShell extends Shell {
   /**
-   * Arranges for the command to live on if this host goes.
+   * Prepares the command for another host. It still dies with this one until {@link #outliveHost}.
    *
    * @param timeout when to kill the command, if it has no host by then
    * @return what {@link Launcher#adopt} needs, or nothing if the command has gone or may not
@@ -16,7 +16,10 @@ public interface DurableShell extends Shell {
    */
   Optional<Map<String, String>> keep(Optional<Duration> timeout) throws IOException;
 
-  /** Undoes {@link #keep}: what is left of the command is killed as soon as this host goes. */
+  /** Lets a kept command live on if this host goes. It has no effect after {@link #dieWithHost}. */
+  void outliveHost();
+
+  /** From now on, what is left of the command is killed as soon as this host goes. */
   void dieWithHost();
 
   /** Wakes the reader, whose {@link #close} will then leave a kept command running. */

@@ -162,6 +162,20 @@ public final class RunningCommand implements JobControl, LeftoverReader.Leftover
   }
 
   @Override
+  public void onRecorded() {
+    survival.recorded();
+  }
+
+  @Override
+  public void onEndingRecorded() {
+    survival.endingRecorded();
+  }
+
+  Survival survival() {
+    return survival;
+  }
+
+  @Override
   public void detach() {
     if (shell instanceof DurableShell durable && !leftBehind) {
       durable.detach();
@@ -257,7 +271,7 @@ public final class RunningCommand implements JobControl, LeftoverReader.Leftover
   private void close() {
     onClose.run();
     input.end();
-    shell.close();
+    survival.closeShell();
     closed.countDown();
   }
 

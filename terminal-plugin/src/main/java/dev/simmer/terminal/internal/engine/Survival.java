@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -30,6 +31,14 @@ final class Survival {
 
   @GuardedBy("this")
   private boolean ended;
+
+  @GuardedBy("this")
+  private boolean holdsExitCode;
+
+  @GuardedBy("this")
+  private boolean closeIsDue;
+
+  private volatile boolean recorded;
 
   /** {@code saved} is the checkpoint of an adopted command, and null for a new one. */
   Survival(Shell shell, Job job, @Nullable Map<String, String> saved) {
@@ -72,28 +81,72 @@ final class Survival {
     fields.put(FINGERPRINT, fingerprint.get());
     fields.put(INPUT_ENDED, Boolean.toString(inputEnded));
     saved = fields;
-    if (!job.checkpoint(fields)) {
-      durable.dieWithHost();
-      if (!HAS_WARNED.getAndSet(true)) {
-        LOG.warn("terminal.surviveSeconds has no effect, because this host has no store");
-      }
+    if (job.checkpoint(fields)) {
+      recorded();
     }
   }
 
   /**
-   * Notes that the command's bash has ended and that its output has been copied. The exit code is
-   * stored before the shell lets go of it, since the host may die before it has stored the ending.
+   * Notes that the store knows of the command. One that outlived its host before then would run on
+   * with nobody to adopt it. This takes no lock, because {@link #begin} may be waiting for the
+   * store.
+   */
+  void recorded() {
+    recorded = true;
+    if (shell instanceof DurableShell durable) {
+      durable.outliveHost();
+    }
+  }
+
+  /**
+   * Notes that the command's bash has ended and that its output has been copied. The keeper holds
+   * the exit code until the store has confirmed it, since the host may die before then.
    */
   synchronized void end(int exitCode) {
     ended = true;
     if (saved != null && shell instanceof DurableShell durable) {
-      if (!job.isStopping()) {
-        Map<String, String> fields = new HashMap<>(saved);
-        fields.put(EXIT_CODE, Integer.toString(exitCode));
-        job.checkpoint(fields);
+      Map<String, String> fields = new HashMap<>(saved);
+      fields.put(EXIT_CODE, Integer.toString(exitCode));
+      holdsExitCode = !job.isStopping() && !job.checkpoint(fields);
+      if (!holdsExitCode) {
+        // No host would look for the leftovers of a job that has ended.
+        durable.dieWithHost();
       }
-      // No host would look for the leftovers of a job that has ended.
-      durable.dieWithHost();
+    }
+  }
+
+  /** Closes the shell, as soon as its keeper need not hold the exit code. */
+  synchronized void closeShell() {
+    closeIsDue = holdsExitCode;
+    if (!holdsExitCode) {
+      shell.close();
+    }
+  }
+
+  synchronized boolean holdsExitCode() {
+    return holdsExitCode;
+  }
+
+  synchronized void endingRecorded() {
+    if (holdsExitCode && !recorded && !HAS_WARNED.getAndSet(true)) {
+      LOG.warn("terminal.surviveSeconds had no effect on {}, as no store had taken it", job.id());
+    }
+    stopHolding(DurableShell::dieWithHost);
+  }
+
+  /** Leaves an exit code that the store has not confirmed with the keeper, for the next host. */
+  synchronized void leave() {
+    stopHolding(DurableShell::detach);
+  }
+
+  @GuardedBy("this")
+  private void stopHolding(Consumer<DurableShell> how) {
+    if (holdsExitCode && shell instanceof DurableShell durable) {
+      holdsExitCode = false;
+      how.accept(durable);
+      if (closeIsDue) {
+        shell.close();
+      }
     }
   }
 }

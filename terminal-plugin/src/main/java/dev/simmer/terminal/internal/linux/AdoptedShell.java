@@ -65,6 +65,10 @@ final class AdoptedShell extends LinuxShell {
     return Optional.of(kept.toMap());
   }
 
+  /** The adoption has set the keeper's patience, since the store already knew of the command. */
+  @Override
+  public void outliveHost() {}
+
   @Override
   public void killLeader() {
     if (ProcFs.isAlive(kept.leader(), kept.leaderStarted())) {

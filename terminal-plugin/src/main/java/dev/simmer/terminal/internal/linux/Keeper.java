@@ -42,7 +42,7 @@ final class Keeper implements AutoCloseable {
     this.lock = lock;
   }
 
-  /** Starts a keeper, which the caller must {@linkplain LibC#reap reap}. */
+  /** Starts a keeper with no patience, which the caller must {@linkplain LibC#reap reap}. */
   static Keeper start(
       Survivors survivors,
       String mark,
@@ -85,7 +85,7 @@ final class Keeper implements AutoCloseable {
                   variable,
                   mark,
                   streams.terminal() == null ? "pipes" : "terminal",
-                  hundredths(survivors.patience()),
+                  hundredths(Duration.ZERO),
                   timeout.map(Keeper::hundredths).orElse("")),
               SCRIPT.addedTo(
                   Map.of(

@@ -1,5 +1,6 @@
 package dev.simmer.terminal.internal.linux;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import com.sun.jna.Memory;
 import dev.simmer.terminal.internal.engine.DurableShell;
 import dev.simmer.terminal.internal.engine.Shell.Activity;
@@ -45,6 +46,9 @@ abstract class LinuxShell implements DurableShell {
   private volatile OptionalInt exitCode = OptionalInt.empty();
   private volatile boolean bashEnded;
   private volatile boolean detached;
+
+  @GuardedBy("this")
+  private boolean diesWithHost;
 
   LinuxShell(Streams streams, ProcessTree tree, List<OutputStream> sinks, @Nullable Journal journal)
       throws IOException {
@@ -218,10 +222,16 @@ abstract class LinuxShell implements DurableShell {
   }
 
   @Override
-  public void dieWithHost() {
+  public synchronized void dieWithHost() {
+    setPatience(Duration.ZERO);
+    diesWithHost = true;
+  }
+
+  /** Sets how long the keeper, if there is one, waits for another host. */
+  synchronized void setPatience(Duration patience) {
     Keeper held = keeper;
-    if (held != null) {
-      held.setPatience(Duration.ZERO);
+    if (held != null && !diesWithHost) {
+      held.setPatience(patience);
     }
   }
 

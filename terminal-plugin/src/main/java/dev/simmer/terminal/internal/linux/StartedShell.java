@@ -72,6 +72,11 @@ final class StartedShell extends LinuxShell {
   }
 
   @Override
+  public void outliveHost() {
+    setPatience(survivors.patience());
+  }
+
+  @Override
   public void killLeader() {
     leader.kill();
   }
