@@ -13,8 +13,8 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -25,9 +25,12 @@ public final class Wakes implements AutoCloseable {
 
   private static final Logger LOG = LoggerFactory.getLogger(Wakes.class);
 
+  /** The last sentence in which the host promises a wake, which follows any output. */
+  private static final Pattern PROMISE = Pattern.compile("(?s)^(.*)You will be woken[^.]*\\.");
+
+  /** Nobody can wait for a job that may be a server, as the turn would never end. */
   private static final String NO_PROMISE =
-      "[Exception: a job that you put in the background yourself may be a server, so it may not"
-          + " wake you. If you cannot finish without it, call jobs wait with its id first.]";
+      "It may not wake you: if you cannot finish without it, call jobs wait with its id.";
 
   private final Host host;
   private final Session session;
@@ -80,10 +83,10 @@ public final class Wakes implements AutoCloseable {
         : GeminiEscape.watch(clock, service.hookInput(), request.name());
   }
 
-  /** Notes a result that is about to be sent, and returns any remark that the model needs on it. */
-  public Optional<String> replying(ToolRequest request, Call call, ToolResult result) {
+  /** Notes a result that is about to be sent, and returns it without a promise that may not hold. */
+  public ToolResult replying(ToolRequest request, Call call, ToolResult result) {
     if (service == null) {
-      return Optional.empty();
+      return result;
     }
     boolean awaited = call.wasAutoDetached() && !request.asksForBackground();
     if (awaited) {
@@ -98,9 +101,14 @@ public final class Wakes implements AutoCloseable {
     }
     service.refresh();
     boolean byChoice = (call.wasHandedOff() && !awaited) || request.isWatch();
-    return arePromised() && byChoice && !result.isError()
-        ? Optional.of(NO_PROMISE)
-        : Optional.empty();
+    if (!arePromised() || !byChoice || result.isError()) {
+      return result;
+    }
+    String instead =
+        request.isWatch() ? NO_PROMISE.replace("its id", "the pattern") : NO_PROMISE;
+    return ToolResult.of(PROMISE.matcher(result.text()).replaceFirst("$1" + instead))
+        .withDetails(result.details())
+        .withAttachments(result.attachments());
   }
 
   /** A session takes up reloaded plugins only between turns, so the endless one is begun anew. */

@@ -237,9 +237,8 @@ final class ToolCalls {
       return tasks.create(call, result, receipts);
     }
     receipts.add(call);
-    Results reply = new Results(result);
+    Results reply = new Results(wakes.replying(running.request(), call, result));
     lateAnswer(running).ifPresent(reply::addText);
-    wakes.replying(running.request(), call, result).ifPresent(reply::addText);
     roots.takeRemark().ifPresent(reply::addText);
     // A client that has hung up reads no more, so unseen events stay for the next holder.
     return aborting ? reply.build() : reply.addUnseenEvents(session, receipts).build();
