@@ -92,11 +92,11 @@ public interface Job {
   /**
    * Saves what the tool's {@linkplain Registry#addResumer resumer} needs to carry on with this
    * work, such as a remote build's id, in place of any earlier checkpoint. This waits up to three
-   * seconds for the store to take it. It is not masked, so keep secrets out of it.
+   * seconds for the store to take it.
    *
    * @return whether a store has confirmed it. If one is only slow, the host keeps trying
    * @throws IllegalArgumentException if the names and values have over 65,536 characters in all, or
-   *     hold the token of a callback
+   *     hold a secret or the token of a callback
    * @since 0.2.0
    */
   boolean checkpoint(Map<String, String> saved);

@@ -9,6 +9,7 @@ public final class Main {
   /** Runs one command and exits with its code. */
   public static void main(String[] arguments) {
     Console console = Console.ofProcess();
+    System.setErr(new MaskedStream(System.err));
     // A program may be reading standard output as JSON or MCP, so send anything that a plugin
     // prints to standard error.
     System.setOut(System.err);

@@ -48,6 +48,8 @@ else
   # This shell lets go of the pipe, so that a write fails once the command has closed its stdin.
   BASH_ENV=$1 "$0" "$2" <&0 2>&6 3>&- 6>&- &
   exec </dev/null
+  # A signal that is caught would end the wait. The command has started, so it inherits no ignoring.
+  trap '' HUP INT QUIT TERM
   wait $!
 fi
 finish

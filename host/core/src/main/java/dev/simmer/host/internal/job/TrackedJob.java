@@ -525,7 +525,7 @@ public final class TrackedJob implements JobHandle {
   }
 
   public boolean hasWaitingEvent() {
-    return inbox.hasWaitingEventOf(id);
+    return inbox.hasWaitingEventOf(id());
   }
 
   public void abort() {

@@ -375,4 +375,29 @@ class StorageTest {
     }
     return count;
   }
+
+  @Test
+  void theCopyOfASupersededLogEvictsNoOther(@TempDir Path logs) {
+    byte[] large = new byte[300_000];
+    Path other;
+    Path earlier;
+    try (LogDirectory first = LogDirectory.durable(logs, 400_000, 700_000)) {
+      JobLog finished = first.create("s", "other", NONE);
+      finished.append(Stream.OUT, large, 0, large.length);
+      other = finished.persist().orElseThrow();
+      JobLog running = first.create("s", "job", NONE);
+      running.append(Stream.OUT, large, 0, large.length);
+      earlier = running.persist().orElseThrow();
+    }
+
+    try (LogDirectory next = LogDirectory.durable(logs, 400_000, 700_000)) {
+      JobLog copy = next.create("s", "job", NONE);
+      Runnable delete = copy.supersede(earlier);
+      copy.append(Stream.OUT, large, 0, large.length);
+
+      assertThat(List.of(other, earlier)).allMatch(Files::exists);
+      delete.run();
+      assertThat(earlier).doesNotExist();
+    }
+  }
 }
