@@ -152,12 +152,9 @@ final class McpCommand implements Callable<Integer> {
 
   /**
    * Takes up changed plugins if the model's tools stay the same, since a change to those would lose
-   * the prompt cache. A sandboxed session is left alone, because it would lose its own /tmp.
+   * the prompt cache.
    */
   private boolean reloadIfUnnoticed(Host host, Session session) {
-    if (ApplicationRules.isSandboxed(host.settings())) {
-      return false;
-    }
     try (Host trial = options.host(console).build();
         Session fresh = trial.newSession().open()) {
       if (!asTheModelSees(fresh).equals(asTheModelSees(session))) {
