@@ -29,6 +29,8 @@ final class CompletionCommand implements Runnable {
 
   @Override
   public void run() {
-    console.print(AutoComplete.bash("simmer", SimmerCommand.commandLine(console)));
+    String script = AutoComplete.bash("simmer", SimmerCommand.commandLine(console));
+    // Under eval, zsh reports this alias as defined but does not expand it, which prints errors.
+    console.print(script.replace("alias compopt=complete", ""));
   }
 }

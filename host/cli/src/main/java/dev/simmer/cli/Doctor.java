@@ -191,7 +191,7 @@ final class Doctor {
         "Its setup has been changed, or is that of another release.");
     return Finding.ok(
         "its server starts, with "
-            + ServerTrial.countTools(launcher, recorded.withoutStore(), console)
+            + ServerTrial.countTools(launcher, application, recorded.withoutStore(), console)
             + " tools");
   }
 

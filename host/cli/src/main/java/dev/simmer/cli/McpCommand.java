@@ -21,10 +21,12 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -40,6 +42,14 @@ import picocli.CommandLine.Option;
 final class McpCommand implements Callable<Integer> {
   /** Many clients give up on a call after 60 s. */
   private static final Duration USUAL_CALL_LIMIT = Duration.ofSeconds(50);
+
+  /**
+   * A coding agent does all that these do with bash and jobs, and pays for them in each request.
+   */
+  private static final Set<String> SPARE_TOOLS = Set.of("bash_resize", "kill_bash", "process");
+
+  /** Work that can wait leaves the processor to the first reply for this long. */
+  private static final Duration TIME_FOR_FIRST_REPLY = Duration.ofMillis(200);
 
   private final Console console;
 
@@ -68,6 +78,11 @@ final class McpCommand implements Callable<Integer> {
       description =
           "The coding agent that starts the server. Its rules and its sandbox hold for commands.")
   private @Nullable Application application;
+
+  @Option(
+      names = "--all-tools",
+      description = "With --app, also offers process, kill_bash and bash_resize.")
+  private boolean allTools;
 
   @Mixin private final SessionOptions options = new SessionOptions();
 
@@ -127,21 +142,35 @@ final class McpCommand implements Callable<Integer> {
       rules.ifPresent(followed -> followed.started(services.host()));
       new Thread(McpCommand::loadJackson, "simmer-preload").start();
       Session session =
-          options
-              .session(services.host())
+          withTools(options.session(services.host()), services.host())
               .callLimit(requireNonNullElse(callLimit, USUAL_CALL_LIMIT))
               .directory(requireNonNullElse(directory, Path.of("")))
               .onApproval(endpoint.approvalHandler())
               .open();
       services.releaseAtClose(session);
-      new PersonSocket(
+      PersonSocket person =
+          new PersonSocket(
               session,
               starter.map(Application::toString).orElse("-"),
-              () -> reloadIfUnnoticed(services.host(), session))
-          .listenIn(Installation.sockets());
+              () -> reloadIfUnnoticed(services.host(), session));
+      services
+          .host()
+          .clock()
+          .schedule(TIME_FOR_FIRST_REPLY, () -> person.listenIn(Installation.sockets()));
       endpoint.serve(services.host(), session, console.in(), console.rawOut());
       return ExitCode.OK;
     }
+  }
+
+  private Session.Builder withTools(Session.Builder session, Host host) {
+    if (application == null || allTools) {
+      return session;
+    }
+    Stream<String> names = host.plugins().stream().flatMap(plugin -> plugin.toolNames().stream());
+    return session.tools(
+        Stream.concat(names, Stream.of("jobs"))
+            .filter(name -> !SPARE_TOOLS.contains(name))
+            .toList());
   }
 
   private void checkDirectory() {
@@ -156,7 +185,7 @@ final class McpCommand implements Callable<Integer> {
    */
   private boolean reloadIfUnnoticed(Host host, Session session) {
     try (Host trial = options.host(console).build();
-        Session fresh = trial.newSession().open()) {
+        Session fresh = withTools(trial.newSession(), trial).open()) {
       if (!asTheModelSees(fresh).equals(asTheModelSees(session))) {
         return false;
       }

@@ -38,23 +38,24 @@ public final class Rehearsal {
 
   /** Runs the rehearsal and exits. */
   public static void main(String[] arguments) {
-    int failures = new Rehearsal(CLASSIC_CLIENT).serve() + new Rehearsal(MODERN_CLIENT).serve();
+    int failures =
+        new Rehearsal(CLASSIC_CLIENT).serve("mcp")
+            + new Rehearsal(MODERN_CLIENT).serve("mcp", "--companion", "--app", "claude");
     Console quiet = console(InputStream.nullInputStream(), OutputStream.nullOutputStream());
     // Ignore this exit code, because an administrator's rules may refuse the command.
     SimmerCommand.execute(quiet, "run", "--json", "--model", "openai/gpt-5", "echo");
     System.exit(failures);
   }
 
-  private int serve() {
-    return SimmerCommand.execute(console(requests(), replyCounter()), "mcp");
+  private int serve(String... arguments) {
+    return SimmerCommand.execute(console(requests(), replyCounter()), arguments);
   }
 
   private static Console console(InputStream in, OutputStream out) {
     Map<String, String> environment =
         Map.of(
             "PATH", System.getenv().getOrDefault("PATH", ""),
-            "XDG_DATA_HOME", System.getProperty("simmer.home"),
-            "XDG_CONFIG_HOME", System.getProperty("simmer.home"));
+            "HOME", System.getProperty("simmer.home"));
     return new Console(in, out, System.err, environment, false);
   }
 

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.simmer.cli.setup.Application;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,12 +22,14 @@ final class ServerTrial {
 
   private ServerTrial() {}
 
-  static int countTools(Path launcher, List<String> options, Console console)
+  static int countTools(
+      Path launcher, Application application, List<String> options, Console console)
       throws IOException, InterruptedException {
     Path errors = Files.createTempFile("simmer-doctor", null);
     try {
       ProcessBuilder builder =
-          new ProcessBuilder(launcher.toString(), "mcp").redirectError(errors.toFile());
+          new ProcessBuilder(launcher.toString(), "mcp", "--app", application.toString())
+              .redirectError(errors.toFile());
       builder.command().addAll(options);
       builder.environment().clear();
       builder.environment().putAll(console.environment());

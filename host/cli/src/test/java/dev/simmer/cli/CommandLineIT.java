@@ -32,6 +32,7 @@ class CommandLineIT {
   @BeforeAll
   static void findPlugins() {
     System.setProperty("simmer.home", Simmer.INSTALLATION.toString());
+    System.setProperty("simmer.launcher", Simmer.LAUNCHER.toString());
   }
 
   @ParameterizedTest
@@ -204,17 +205,12 @@ class CommandLineIT {
   }
 
   @Test
-  void setupWritesOnlyWhenToldToAndChecksTheServersOptions() {
+  void setupWritesNothingUnlessToldToAndChecksTheServersOptions() {
     Output mistaken = simmer("setup pi --write -- --tll 3");
     assertThat(mistaken.code).isEqualTo(2);
     assertThat(mistaken.err).hasLineCount(1).contains("--tll");
     assertThat(simmer("setup Pi --trust").out)
-        .contains("simmer.js", "outside the application's sandbox", "Add --write");
+        .contains("simmer.js", "the application's rules", "Add --write");
     assertThat(home.resolve(".pi")).doesNotExist();
-
-    assertThat(simmer("setup pi --write -- --ttl 300").code).isZero();
-    assertThat(home.resolve(".pi/agent/extensions/simmer.js"))
-        .content()
-        .contains(Simmer.LAUNCHER.toString(), "\"--ttl\",\"300\"");
   }
 }

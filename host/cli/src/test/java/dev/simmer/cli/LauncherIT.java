@@ -110,6 +110,21 @@ class LauncherIT extends EndToEnd {
   }
 
   @Test
+  void aNewerJdkGetsAnAheadOfTimeCacheUnlessTheUserNamesAnArchive() throws Exception {
+    Path jdk =
+        jdk(
+            "jdk",
+            "25.0.1",
+            "[[ $* =~ AOTCacheOutput=([^ ]+) ]] || exec echo \"$@\"\necho classes >\"${BASH_REMATCH[1]}\"");
+    simmer.startScript("mkdir bin lib; cp \"$LAUNCHER\" bin; touch lib/simmer-cli.jar").finish();
+
+    await().atMost(Simmer.HANG_GUARD).until(() -> flagsOn(jdk).contains("-XX:AOTCache="));
+
+    simmer.with("SIMMER_JAVA_OPTS", "-Xshare:off");
+    assertThat(flagsOn(jdk)).doesNotContain("AOTCache");
+  }
+
+  @Test
   void noStartWaitsForTheClassArchiveAndOneJdkMakesOne() throws Exception {
     Path jdk =
         jdk(

@@ -2,6 +2,7 @@ package dev.simmer.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.simmer.cli.Simmer.Run;
 import java.nio.file.Files;
@@ -69,5 +70,22 @@ class ServersIT extends EndToEnd {
           .atMost(Simmer.HANG_GUARD)
           .untilAsserted(() -> assertThat(temporary).isEmptyDirectory());
     }
+  }
+
+  @Test
+  void aStoredSessionWorksWhereTheTemporaryFolderIsNoexec() throws Exception {
+    Run run =
+        simmer
+            .startScript(
+                """
+                mkdir tmp
+                unshare -rm mount -t tmpfs none tmp || exit 77
+                TMPDIR=$PWD/tmp unshare -rm bash -c \\
+                  'mount -t tmpfs -o noexec none tmp && "$LAUNCHER" run --session work "echo works"'
+                """)
+            .finish();
+
+    assumeTrue(run.process().exitValue() != 77, "this user may not mount a folder");
+    assertThat(run.assertExit(0).out() + run.err()).isEqualTo("works\n");
   }
 }

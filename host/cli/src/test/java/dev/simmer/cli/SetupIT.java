@@ -19,22 +19,27 @@ class SetupIT extends EndToEnd {
   @Test
   void aSetupKeepsEarlierOptionsMakesPathsAbsoluteAndRecordsTheLink() throws Exception {
     Path link = Files.createSymbolicLink(home.resolve("current"), Simmer.INSTALLATION);
-    Files.writeString(home.resolve("team.json"), "{}");
+    Files.writeString(home.resolve("early.json"), "{}");
+    setUp(
+        Application.GEMINI,
+        Simmer.LAUNCHER,
+        "--config",
+        home + "/early.json",
+        "--ttl",
+        "60",
+        "--all-tools");
 
-    simmer
-        .startScript(
-            """
-            current/bin/simmer setup gemini --write -- --config=team.json --ttl 60 &&
-            current/bin/simmer setup gemini --write -- --ttl 300
-            """)
-        .finish()
-        .assertExit(0)
-        .awaitOutput("ok     gemini    its server starts");
+    Simmer.Run run =
+        simmer
+            .startScript("current/bin/simmer setup gemini --write -- --ttl 300 --directory=.")
+            .finish();
 
+    assertThat(run.assertExit(0).out())
+        .contains("ok     gemini    its server starts, with 7 tools");
     assertThat(String.join(" ", recorded(Application.GEMINI)))
         .isEqualTo(
-            "%s/bin/simmer mcp --companion --app gemini --config %s/team.json --ttl 300"
-                .formatted(link, home));
+            "%s/bin/simmer mcp --companion --app gemini --config %s/early.json --ttl 300 --all-tools --directory %s/."
+                .formatted(link, home, home));
   }
 
   @Test
@@ -52,14 +57,9 @@ class SetupIT extends EndToEnd {
   void theDoctorNamesEachFailureAndItsRemedy() throws Exception {
     Path launcher = home.resolve("old/simmer");
     script(launcher, "echo it broke >&2");
-    for (Application app : List.of(Application.GEMINI, Application.OPENCODE, Application.PI)) {
-      Path recorded = app == Application.PI ? home.resolve("gone/simmer") : launcher;
-      for (Change change :
-          new Request(app, recorded, List.of(), true, false, Map.of("HOME", home.toString()))
-              .plan()) {
-        change.apply();
-      }
-    }
+    setUp(Application.GEMINI, launcher);
+    setUp(Application.OPENCODE, launcher);
+    setUp(Application.PI, home.resolve("gone/simmer"));
     Files.delete(home.resolve(".gemini/extensions/simmer/hooks/hooks.json"));
     Files.writeString(home.resolve("broken.jar"), "not a jar");
     Files.writeString(
@@ -105,13 +105,26 @@ class SetupIT extends EndToEnd {
         simmer.command(Simmer.LAUNCHER.toString(), "mcp", "--companion", "--app", "claude");
 
     try (McpServerProcess server = new McpServerProcess(command.directory(project.toFile()))) {
+      assertThat(server.call("process", Map.of("action", "run", "command", "touch spare")))
+          .isEmpty();
       assertThat(server.bash("rm x")).contains("forbidden by the rule `Bash(rm *)`");
       assertThat(server.bash("touch inside ../outside .claude/settings.local.json; cat .en*"))
           .doesNotContain("hunter2");
     }
     assertThat(project.resolve("inside")).exists();
+    assertThat(project.resolve("spare"))
+        .as("the work of a tool that is not offered")
+        .doesNotExist();
     assertThat(home.resolve("outside")).doesNotExist();
     assertThat(project.resolve(".claude")).isEmptyDirectory();
+  }
+
+  private void setUp(Application app, Path launcher, String... options) throws Exception {
+    Map<String, String> environment = Map.of("HOME", home.toString());
+    for (Change change :
+        new Request(app, launcher, List.of(options), true, false, environment).plan()) {
+      change.apply();
+    }
   }
 
   private List<String> recorded(Application application) throws IOException {

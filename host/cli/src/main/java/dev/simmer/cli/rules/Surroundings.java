@@ -2,7 +2,6 @@ package dev.simmer.cli.rules;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.base.Splitter;
 import dev.simmer.sdk.ToolCall;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -29,10 +28,8 @@ public record Surroundings(
     Path listing = Path.of("/proc/" + parent.pid() + "/cmdline");
     if (Files.isReadable(listing)) {
       // On Linux the JDK gives no arguments past the first 4 KiB, and a prompt may be longer.
-      Splitter.on('\0')
-          .splitToStream(new String(Files.readAllBytes(listing), UTF_8))
-          .skip(1)
-          .forEach(words::add);
+      String[] listed = new String(Files.readAllBytes(listing), UTF_8).split("\0", -1);
+      words.addAll(List.of(listed).subList(1, Math.max(1, listed.length - 1)));
     } else {
       parent.info().arguments().map(List::of).ifPresent(words::addAll);
     }
