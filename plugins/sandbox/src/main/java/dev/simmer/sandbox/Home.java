@@ -91,6 +91,15 @@ record Home(Path directory, Rules rules, OwnFiles own) {
     }
   }
 
+  /** Call this where the real home is shown, and so has no copies of its settings. */
+  void hideSettingsThatHoldCredentials() throws IOException {
+    for (Path file : Globs.find(directory, SETTINGS)) {
+      if (Files.isRegularFile(file) && withoutCredentials(file).length < Files.size(file)) {
+        rules.hide(file);
+      }
+    }
+  }
+
   /**
    * Returns the directory that holds a {@code bin} and its {@code lib}. One such as {@code
    * ~/.docker} is passed over, because a program keeps its logins there too.

@@ -106,6 +106,9 @@ final class View {
       Home real = new Home(each, rules, own);
       real.hideCredentials();
       replaceHome(each);
+      if (!rules.is(Access.OWN, each)) {
+        real.hideSettingsThatHoldCredentials();
+      }
       if (!hidden && !rules.is(Access.WRITABLE, each)) {
         real.showWhatBuildsNeed(environment);
       }

@@ -86,6 +86,8 @@ class BoundsTest {
         List.of("../alice/diary", "/tmp/diary", "" + configuration, "/etc/shadow", "/usr/src")) {
       machine.fails(bob, "cat " + file, ABSENT);
     }
+    assertThat(machine.succeeds(bob, "grep -s . /proc/*/root%s; echo end".formatted(configuration)))
+        .isEqualTo("end");
     machine.fails(bob, "touch /new", READ_ONLY);
     machine.fails(bob, "touch " + listed, READ_ONLY);
     assertThat(machine.succeeds(bob, "getent passwd $UID | cut -d: -f6 | awk 1"))

@@ -24,8 +24,8 @@ class HomeTest {
   @ParameterizedTest
   @ValueSource(strings = {"work", "home/src/app", "home"})
   void credentialsAreOutOfSight(String workspace) throws IOException {
-    for (String file : List.of(".ssh/id_ed25519", ".pgpass", ".aws/credentials")) {
-      machine.write("home/" + file, "hunter2");
+    for (String file : List.of(".ssh/id_ed25519", ".pgpass", ".aws/credentials", ".npmrc")) {
+      machine.write("home/" + file, "password=hunter2");
     }
 
     assertThat(machine.succeeds(machine.open(workspace), "grep -rs hunter2 ~; echo end"))
@@ -108,6 +108,17 @@ class HomeTest {
 
     machine.fails(session, "cat ~/.gitconfig", ABSENT);
     assertThat(machine.path("disk/m2/repository/new.jar")).exists();
+  }
+
+  @Test
+  void aHomeThatIsListedIsShownWithoutItsCredentials() throws IOException {
+    machine.write("home/notes", "password=shown");
+    machine.write("home/.ssh/id_ed25519", "password=hunter2");
+    machine.write("home/.npmrc", "password=hunter2");
+    host.setting("sandbox.readable", "~");
+
+    assertThat(machine.succeeds(machine.open("work"), "grep -rhs password ~; true"))
+        .isEqualTo("password=shown");
   }
 
   @Test
