@@ -14,6 +14,7 @@ import dev.simmer.host.Session;
 import dev.simmer.host.config.ConfigurationException;
 import dev.simmer.host.config.PluginStatus;
 import dev.simmer.mcp.McpEndpoint;
+import dev.simmer.ttl.PromptCache;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -84,6 +85,12 @@ final class McpCommand implements Callable<Integer> {
       description = "With --app, also offers process, kill_bash and bash_resize.")
   private boolean allTools;
 
+  @Option(
+      names = "--keep-warm",
+      description =
+          "Has the companion renew the cache during a long job, with the model's tokens. Implies --companion.")
+  private boolean keepWarm;
+
   @Mixin private final SessionOptions options = new SessionOptions();
 
   McpCommand(Console console) {
@@ -120,6 +127,7 @@ final class McpCommand implements Callable<Integer> {
     checkDirectory();
     try (Host trial = options.host(console).build()) {
       var unused = options.session(trial);
+      checkKeepWarm(trial);
     }
   }
 
@@ -129,7 +137,7 @@ final class McpCommand implements Callable<Integer> {
     new Thread(McpCommand::loadSecureRandom, "simmer-preload").start();
     McpEndpoint.Builder endpoint =
         McpEndpoint.builder().fitCallLimit(callLimit == null).followRoots(directory == null);
-    endpoint.serveAwait(Installation.registrations(), companion);
+    endpoint.serveAwait(Installation.registrations(), companion || keepWarm).keepWarm(keepWarm);
     Surroundings around = Surroundings.ofProcess(console.environment());
     Optional<Application> starter =
         Optional.ofNullable(application).or(() -> Application.ofCommandLine(around.commandLine()));
@@ -139,6 +147,7 @@ final class McpCommand implements Callable<Integer> {
     }
     options.add(new StatsPlugin(), List.of());
     try (Services services = Services.start(options, console)) {
+      checkKeepWarm(services.host());
       rules.ifPresent(followed -> followed.started(services.host()));
       new Thread(McpCommand::loadJackson, "simmer-preload").start();
       Session session =
@@ -171,6 +180,27 @@ final class McpCommand implements Callable<Integer> {
         Stream.concat(names, Stream.of("jobs"))
             .filter(name -> !SPARE_TOOLS.contains(name))
             .toList());
+  }
+
+  /** Without prices, the option would quietly do nothing. */
+  private void checkKeepWarm(Host host) {
+    if (!keepWarm) {
+      return;
+    }
+    boolean listed =
+        options
+            .model()
+            .flatMap(model -> PromptCache.prices(model, PromptCache.PROMPT_CACHE_TTL_SHORT_SECONDS))
+            .isPresent();
+    boolean set =
+        host.settings().stream()
+            .filter(setting -> setting.key().matches("promptCache\\.(read|write)Cost"))
+            .noneMatch(setting -> setting.json().equals("null"));
+    if (!listed && !set) {
+      throw new UsageException(
+          "--keep-warm needs the cache's prices. Give a --model that Simmer knows, or the settings"
+              + " promptCache.readCost and promptCache.writeCost.");
+    }
   }
 
   private void checkDirectory() {

@@ -41,6 +41,11 @@ final class ServerOptions {
     }
   }
 
+  /** Takes an option out, and returns whether it was there. */
+  boolean remove(String name) {
+    return values.remove(name) != null;
+  }
+
   List<String> words() {
     return values.values().stream().flatMap(List::stream).toList();
   }

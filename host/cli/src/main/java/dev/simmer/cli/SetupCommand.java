@@ -60,6 +60,9 @@ final class SetupCommand implements Callable<Integer> {
     ServerOptions server =
         ServerOptions.of(remove ? List.of() : chosen.serverCommand(console.environment()), console);
     server.add(options);
+    if (chosen == Application.PI && server.remove("--keep-warm")) {
+      console.print("pi renews its own cache, so --keep-warm is left out.");
+    }
     if (!remove) {
       server.command().checkOptions();
     }

@@ -43,6 +43,22 @@ class SetupIT extends EndToEnd {
   }
 
   @Test
+  void keepingWarmNeedsPricesAndIsLeftOutForPi() throws Exception {
+    String warm = " --write -- --model anthropic/claude-sonnet-4-5 --keep-warm";
+
+    simmer
+        .startScript(
+            "! \"$LAUNCHER\" setup gemini -- --keep-warm 2>&1 && \"$LAUNCHER\" setup gemini%1$s && \"$LAUNCHER\" setup pi%1$s"
+                .formatted(warm))
+        .finish()
+        .assertExit(0)
+        .awaitOutput("needs the cache's prices");
+
+    assertThat(recorded(Application.GEMINI)).contains("--keep-warm");
+    assertThat(recorded(Application.PI)).contains("--model").doesNotContain("--keep-warm");
+  }
+
+  @Test
   void aSetupWithWhichNoServerWouldStartIsRefused() throws Exception {
     Files.writeString(home.resolve("wrong.json"), "{\"sandbox\": {\"enabeld\": true}}");
 

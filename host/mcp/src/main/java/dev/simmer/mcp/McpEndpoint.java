@@ -83,6 +83,7 @@ public final class McpEndpoint {
     private boolean fitCallLimit;
     private boolean followRoots;
     private boolean companion;
+    private boolean keepWarm;
     private @Nullable Path awaitPrefix;
 
     private Builder() {}
@@ -126,6 +127,18 @@ public final class McpEndpoint {
     }
 
     /**
+     * Has the {@linkplain #serveAwait companion} renew the prompt cache while the model waits for a
+     * job, by waking it with one line whenever the host's refresh policy agrees. The session needs
+     * a model whose prices are known. A client that renews its own cache is never woken for this.
+     *
+     * @since 0.3.0
+     */
+    public Builder keepWarm(boolean keep) {
+      keepWarm = keep;
+      return this;
+    }
+
+    /**
      * Returns a handler for {@link Session.Builder#onApproval} that leaves every approval to this
      * endpoint's client. With it, those that come back with a stored session are asked again.
      */
@@ -140,7 +153,7 @@ public final class McpEndpoint {
      */
     public void serve(Host host, Session session, InputStream in, OutputStream out)
         throws IOException {
-      try (Wakes wakes = new Wakes(host, session, awaitPrefix, companion)) {
+      try (Wakes wakes = new Wakes(host, session, awaitPrefix, companion, keepWarm)) {
         new ClientService(fitCallLimit, followRoots, List.copyOf(experimental), unasked)
             .serve(host, session, wakes, in, out);
       }

@@ -6,6 +6,8 @@ import static java.nio.file.StandardOpenOption.APPEND;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.simmer.host.config.Configuration;
+import dev.simmer.ttl.Model;
 import java.io.IOException;
 import java.net.UnixDomainSocketAddress;
 import java.nio.ByteBuffer;
@@ -20,15 +22,19 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The server's side of {@code simmer await}, with a socket in place of that command. */
 @Timeout(120)
 class WakesTest extends ServedSession {
   @TempDir Path home;
 
+  private volatile boolean keepWarm;
+
   @Override
   McpEndpoint.Builder endpoint() {
-    return McpEndpoint.builder().serveAwait(home.resolve("servers/host"), true);
+    return McpEndpoint.builder().serveAwait(home.resolve("servers/host"), true).keepWarm(keepWarm);
   }
 
   @Test
@@ -125,6 +131,75 @@ class WakesTest extends ServedSession {
     client.hangUp();
     assertThat(sockets).doesNotExist();
     assertThat(home.resolve("servers")).isEmptyDirectory();
+  }
+
+  @Test
+  void keepingWarmWakesTheModelWithOneLineAtEachDeadline() throws Exception {
+    handOffALongJob("claude-code", true);
+
+    for (int refresh = 1; refresh <= 4; refresh++) {
+      try (SocketChannel waiter = connect('h')) {
+        awaitTurnsEnd();
+        advance(269);
+        assertThat(session.ledger().refreshes()).isEqualTo(refresh - 1);
+        advance(1);
+        assertThat(read(waiter)).hasLineCount(1).contains("end your turn");
+      }
+    }
+
+    // Claude Code allows eight wakes in a row, and half are kept for real news.
+    try (SocketChannel waiter = connect('h')) {
+      awaitTurnsEnd();
+      advance(1000);
+      assertThat(read(waiter)).contains("AFTER");
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"claude-code, false", "pi, true"})
+  void nothingIsKeptWarmUnaskedNorForAClientThatDoesItItself(String name, boolean asked)
+      throws Exception {
+    handOffALongJob(name, asked);
+
+    try (SocketChannel waiter = connect('h')) {
+      awaitTurnsEnd();
+      advance(1950);
+      assertThat(read(waiter)).contains("AFTER");
+    }
+    assertThat(session.ledger().requests()).isZero();
+  }
+
+  @Test
+  void aModelThatIsAtWorkIsNotWoken() throws Exception {
+    handOffALongJob("claude-code", true);
+    advance(900);
+
+    assertThat(session.ledger().refreshes()).isZero();
+  }
+
+  private void handOffALongJob(String clientName, boolean warm) throws Exception {
+    everyMessageWasExpected();
+    keepWarm = warm;
+    serve(Configuration.builder().environment(Map.of()));
+    session.selectModel(Model.of("anthropic", "claude-sonnet-4-5"));
+    client.introduceAs(clientName);
+    client.open("2025-11-25");
+    Running call = start("work", 2000);
+    advance(50);
+    client.resultOf(call.requestId());
+  }
+
+  /** The server has taken the waiter once one of its threads sleeps between looks for news. */
+  private static void awaitTurnsEnd() {
+    await()
+        .atMost(Client.HANG_GUARD)
+        .until(
+            () ->
+                Thread.getAllStackTraces().keySet().stream()
+                    .anyMatch(
+                        thread ->
+                            thread.getName().equals("simmer-await")
+                                && thread.getState() == Thread.State.TIMED_WAITING));
   }
 
   private String handOff() throws Exception {

@@ -13,6 +13,11 @@ final class ClaudeCode {
   private static final String HOME_VARIABLE = "CLAUDE_CONFIG_DIR";
   private static final JsonNode EVERY_TOOL = TextNode.valueOf("mcp__simmer__*");
 
+  /** By default Claude Code ends a run once its Stop hook has woken the model 8 times in a row. */
+  private static final String WAKE_CAP = "CLAUDE_CODE_STOP_HOOK_BLOCK_CAP";
+
+  private static final String WAKES_TO_KEEP_WARM = "101";
+
   private ClaudeCode() {}
 
   static void plan(Request request, Plan plan) throws IOException {
@@ -22,18 +27,36 @@ final class ClaudeCode {
     ObjectNode hook = JsonFiles.hook(request.hook(), Request.HOOK_SECONDS).put("asyncRewake", true);
     ObjectNode atStart = JsonFiles.hook(request.hook() + " --at-start", 10);
     boolean trusted = request.trust() && !request.remove();
+    boolean warm = request.options().contains("--keep-warm") && !request.remove();
     plan.editJson(
         request.directory(HOME_VARIABLE, ".claude").resolve("settings.json"),
         request.remove()
             ? "remove Simmer's hooks and permission"
-            : "set the Stop hook %s and the SessionStart hook %s%s"
-                .formatted(hook, atStart, trusted ? ", and allow " + EVERY_TOOL : ""),
+            : "set the Stop hook %s and the SessionStart hook %s%s%s"
+                .formatted(
+                    hook,
+                    atStart,
+                    trusted ? ", and allow " + EVERY_TOOL : "",
+                    warm ? ", and raise " + WAKE_CAP : ""),
         settings -> {
           JsonFiles.setHook(settings, "Stop", request.remove() ? null : hook);
           JsonFiles.setHook(settings, "SessionStart", request.remove() ? null : atStart);
           JsonFiles.setItem(
               settings, "permissions", "allow", EVERY_TOOL::equals, trusted ? EVERY_TOOL : null);
+          setWakeCap(settings, warm);
         });
+  }
+
+  /** A value that the user has chosen stays, and the server keeps within it. */
+  private static void setWakeCap(ObjectNode settings, boolean raised) {
+    JsonNode cap = settings.path("env").path(WAKE_CAP);
+    if (raised && cap.isMissingNode()) {
+      settings.withObjectProperty("env").put(WAKE_CAP, WAKES_TO_KEEP_WARM);
+    } else if (!raised && cap.asText().equals(WAKES_TO_KEEP_WARM)) {
+      if (settings.withObjectProperty("env").<ObjectNode>without(WAKE_CAP).isEmpty()) {
+        settings.remove("env");
+      }
+    }
   }
 
   static JsonNode installedServer(Request request) throws IOException {

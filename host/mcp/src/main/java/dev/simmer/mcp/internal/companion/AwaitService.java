@@ -22,6 +22,7 @@ final class AwaitService implements AutoCloseable {
 
   private final Session session;
   private final HostClock clock;
+  private final ModelActivity model;
   private final Registration registration;
   private final Set<String> awaited = ConcurrentHashMap.newKeySet();
   private @Nullable WaiterSocket socket;
@@ -30,7 +31,9 @@ final class AwaitService implements AutoCloseable {
   private boolean warned;
 
   /** Registers this process under the path {@code prefix}. */
-  AwaitService(Session session, HostClock clock, Path prefix) throws IOException {
+  AwaitService(Session session, HostClock clock, Path prefix, ModelActivity model)
+      throws IOException {
+    this.model = model;
     this.session = session;
     this.clock = clock;
     registration = new Registration(prefix);
@@ -59,6 +62,13 @@ final class AwaitService implements AutoCloseable {
     awaited.add(jobId);
   }
 
+  /** Wakes the model with one line, and no news. */
+  synchronized void wake(String line) throws IOException {
+    if (socket == null || !socket.wake(line)) {
+      throw new IOException("no companion is waiting");
+    }
+  }
+
   /** Brings the registration up to date. A hook may read it as soon as a reply is written. */
   synchronized void refresh() {
     if (closed) {
@@ -71,7 +81,7 @@ final class AwaitService implements AutoCloseable {
         return;
       }
       if (socket == null) {
-        socket = new WaiterSocket(session, this::debt);
+        socket = new WaiterSocket(session, this::debt, model);
       }
       String scope = debt == Debt.HELD ? "held" : "all";
       registration.write(scope + "\n" + socket.path() + "\n" + conversation + "\n");

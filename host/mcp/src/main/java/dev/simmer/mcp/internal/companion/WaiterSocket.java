@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -25,17 +26,19 @@ import org.slf4j.LoggerFactory;
  * enter.
  *
  * <p>A waiter sends {@code h} to wait while a hook should hold the application, or {@code a} to
- * wait while any news may come. It gets one batch of events or nothing, and confirms a batch with
- * one more byte. A batch that is not confirmed is offered again.
+ * wait while any news may come. It gets one batch of events, one line that renews the cache, or
+ * nothing, and confirms with one more byte. A batch that is not confirmed is offered again.
  */
 final class WaiterSocket implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(WaiterSocket.class);
   private static final long POLL_MILLIS = 50;
 
-  private record Waiter(SocketChannel channel, Debt least) {}
+  /** {@code line} completes if the model is to be woken although there is no news. */
+  private record Waiter(Debt least, CompletableFuture<String> line) {}
 
   private final Session session;
   private final Supplier<Debt> debt;
+  private final ModelActivity model;
   private final Path directory = Files.createTempDirectory("simmer");
   private final Path path = directory.resolve("s");
   private final ServerSocketChannel socket = ServerSocketChannel.open(StandardProtocolFamily.UNIX);
@@ -43,7 +46,8 @@ final class WaiterSocket implements AutoCloseable {
   /** Each turn's end brings a new waiter, which replaces the last so that they do not pile up. */
   private final AtomicReference<@Nullable Waiter> current = new AtomicReference<>();
 
-  WaiterSocket(Session session, Supplier<Debt> debt) throws IOException {
+  WaiterSocket(Session session, Supplier<Debt> debt, ModelActivity model) throws IOException {
+    this.model = model;
     this.session = session;
     this.debt = debt;
     directory.toFile().deleteOnExit();
@@ -59,6 +63,12 @@ final class WaiterSocket implements AutoCloseable {
 
   Path path() {
     return path;
+  }
+
+  /** Has the waiter wake the model with {@code line}, and returns whether there is a waiter. */
+  boolean wake(String line) {
+    Waiter waiter = current.get();
+    return waiter != null && waiter.line().complete(line);
   }
 
   /** Sends away a waiter that believes it is holding the application, which has gone on. */
@@ -88,29 +98,45 @@ final class WaiterSocket implements AutoCloseable {
   private void serve(SocketChannel channel) {
     try (channel) {
       boolean all = Channels.newInputStream(channel).read() == 'a';
-      Waiter waiter = new Waiter(channel, all ? Debt.OPEN_ENDED : Debt.HELD);
+      Waiter waiter = new Waiter(all ? Debt.OPEN_ENDED : Debt.HELD, new CompletableFuture<>());
       current.set(waiter);
-      while (waiter.equals(current.get()) && debt.get().compareTo(waiter.least()) >= 0) {
-        Optional<EventBatch> news = session.takeEvents(Duration.ZERO);
-        if (news.isPresent()) {
-          deliver(news.get(), channel);
-          return;
-        }
-        Thread.sleep(POLL_MILLIS);
+      model.waits();
+      try {
+        serve(waiter, channel);
+      } finally {
+        current.compareAndSet(waiter, null);
       }
     } catch (IOException | InterruptedException e) {
       LOG.debug("A waiter has gone", e);
     }
   }
 
-  private static void deliver(EventBatch news, SocketChannel channel) throws IOException {
-    try (news) {
-      Channels.newOutputStream(channel).write(news.message().getBytes(UTF_8));
-      channel.shutdownOutput();
-      if (Channels.newInputStream(channel).read() >= 0) {
-        news.acknowledge();
+  private void serve(Waiter waiter, SocketChannel channel)
+      throws IOException, InterruptedException {
+    while (waiter.equals(current.get()) && debt.get().compareTo(waiter.least()) >= 0) {
+      Optional<EventBatch> news = session.takeEvents(Duration.ZERO);
+      if (news.isPresent()) {
+        try (EventBatch batch = news.get()) {
+          model.resumes();
+          if (send(batch.message(), channel)) {
+            batch.acknowledge();
+          }
+        }
+        return;
       }
+      if (waiter.line().isDone()) {
+        send(waiter.line().join(), channel);
+        return;
+      }
+      Thread.sleep(POLL_MILLIS);
     }
+  }
+
+  /** Returns whether the waiter has confirmed the text. */
+  private static boolean send(String text, SocketChannel channel) throws IOException {
+    Channels.newOutputStream(channel).write(text.getBytes(UTF_8));
+    channel.shutdownOutput();
+    return Channels.newInputStream(channel).read() >= 0;
   }
 
   private static void inBackground(Runnable work) {

@@ -1,5 +1,7 @@
 package dev.simmer.mcp.internal.companion;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.simmer.host.Call;
 import dev.simmer.host.Host;
 import dev.simmer.host.Session;
@@ -14,6 +16,9 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntSupplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -35,17 +40,27 @@ public final class Wakes implements AutoCloseable {
   private final Host host;
   private final Session session;
   private final HostClock clock;
+  private final ModelActivity model;
+
+  /** Keeping warm starts with the first call, by which time the client has said who it is. */
+  private final AtomicBoolean warmsFromNextCall = new AtomicBoolean();
+
+  private final AtomicInteger inARow = new AtomicInteger();
+  private volatile IntSupplier mostInARow = () -> Integer.MAX_VALUE;
   private List<PluginStatus> plugins;
   private @Nullable AwaitService service;
   private @Nullable Turn endlessTurn;
 
-  public Wakes(Host host, Session session, @Nullable Path registry, boolean hasCompanion) {
+  public Wakes(
+      Host host, Session session, @Nullable Path registry, boolean hasCompanion, boolean keepWarm) {
     this.host = host;
     this.session = session;
     clock = host.clock();
     plugins = host.plugins();
+    model = new ModelActivity(session, clock);
+    warmsFromNextCall.set(keepWarm && hasCompanion);
     try {
-      service = registry == null ? null : new AwaitService(session, clock, registry);
+      service = registry == null ? null : new AwaitService(session, clock, registry, model);
     } catch (IOException | UnsupportedOperationException e) {
       if (hasCompanion) {
         LOG.warn("Nothing can wake the model until {} is writable: {}", registry, e.toString());
@@ -63,8 +78,22 @@ public final class Wakes implements AutoCloseable {
     return endlessTurn != null;
   }
 
+  /** Sends no more refreshes than this between two of the model's calls. */
+  public void limitRefreshesInARow(IntSupplier most) {
+    mostInARow = most;
+  }
+
+  /** Notes that the client renews its own prompt cache, so that a wake for that would be wasted. */
+  public void neverKeepWarm() {
+    warmsFromNextCall.set(false);
+  }
+
   public void called(Map<String, Object> meta) {
     if (service != null) {
+      if (warmsFromNextCall.getAndSet(false)) {
+        model.keepWarm(this::refresh);
+      }
+      inARow.set(0);
       service.called(meta.get("threadId"));
     }
     takeUpReload();
@@ -88,6 +117,7 @@ public final class Wakes implements AutoCloseable {
     if (service == null) {
       return result;
     }
+    model.resumes();
     boolean awaited = call.wasAutoDetached() && !request.asksForBackground();
     if (awaited) {
       call.job().map(job -> job.id()).ifPresent(service::awaits);
@@ -118,6 +148,13 @@ public final class Wakes implements AutoCloseable {
       endlessTurn.close();
       endlessTurn = session.beginTurn();
     }
+  }
+
+  private void refresh(String line) throws IOException {
+    if (inARow.incrementAndGet() > mostInARow.getAsInt()) {
+      throw new IOException("the application accepts no more wakes in a row");
+    }
+    requireNonNull(service).wake(line);
   }
 
   @Override

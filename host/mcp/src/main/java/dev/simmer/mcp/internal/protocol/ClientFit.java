@@ -3,6 +3,7 @@ package dev.simmer.mcp.internal.protocol;
 import static java.util.stream.Collectors.toMap;
 
 import dev.simmer.host.Session;
+import dev.simmer.mcp.internal.companion.Wakes;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -35,16 +36,15 @@ final class ClientFit {
 
   private final Session session;
   private final boolean choosesCallLimit;
-  private final boolean offersTasks;
+  private final Wakes wakes;
   private final List<String> experimental;
   private boolean cancelsAnsweredCalls;
 
-  ClientFit(
-      Session session, boolean choosesCallLimit, boolean offersTasks, List<String> experimental) {
+  ClientFit(Session session, boolean choosesCallLimit, Wakes wakes, List<String> experimental) {
     this.experimental = experimental;
     this.session = session;
     this.choosesCallLimit = choosesCallLimit;
-    this.offersTasks = offersTasks;
+    this.wakes = wakes;
   }
 
   /**
@@ -60,7 +60,8 @@ final class ClientFit {
   }
 
   boolean offersTasks() {
-    return offersTasks;
+    // A task hides the notice, and with it the job's id. A companion does the same work without.
+    return !wakes.arePromised();
   }
 
   /** Returns whether the client cancels every call once it has the result, which means nothing. */
@@ -71,6 +72,11 @@ final class ClientFit {
   void meet(@Nullable Object clientInfo) {
     if (clientInfo instanceof Map<?, ?> info && info.get("name") instanceof String name) {
       cancelsAnsweredCalls = name.equals("opencode");
+      if (name.equals("pi")) {
+        wakes.neverKeepWarm();
+      } else if (name.equals("claude-code")) {
+        wakes.limitRefreshesInARow(() -> claudesStopHookCap() / 2);
+      }
       Duration limit = CALL_LIMITS.get(name);
       if (choosesCallLimit && limit != null) {
         session.limitCalls(limit);
@@ -78,10 +84,25 @@ final class ClientFit {
     }
   }
 
+  /**
+   * Returns how often in a row Claude Code lets a hook wake the model. After that a one-shot run
+   * exits and its jobs die, so refreshes must leave enough wakes for real news.
+   */
+  private int claudesStopHookCap() {
+    String cap =
+        session
+            .extensionContext()
+            .childEnvironment()
+            .getOrDefault("CLAUDE_CODE_STOP_HOOK_BLOCK_CAP", "");
+    return cap.equals("0")
+        ? Integer.MAX_VALUE
+        : cap.matches("\\d{1,9}") ? Integer.parseInt(cap) : 8;
+  }
+
   String instructions(boolean clientHasTasks) {
     StringJoiner text = new StringJoiner("\n\n");
     text.add(PURPOSE + "\n" + Roots.announcement(session)).add(session.systemPrompt());
-    if (offersTasks && clientHasTasks) {
+    if (offersTasks() && clientHasTasks) {
       text.add(TASKS);
     }
     return text.toString().strip();

@@ -39,8 +39,7 @@ public record ClientService(
       throws IOException {
     MessageWriter writer = new MessageWriter(out);
     ClientRequests client = new ClientRequests(writer);
-    // A task hides the notice, and with it the job's id. A companion does the same work without.
-    ClientFit fit = new ClientFit(session, fitCallLimit, !wakes.arePromised(), experimental);
+    ClientFit fit = new ClientFit(session, fitCallLimit, wakes, experimental);
     Roots roots = new Roots(session, host.clock(), client, followRoots);
     TasksFeature tasks = new TasksFeature(session, host.clock(), fit.offersTasks());
     ToolCalls calls = new ToolCalls(session, host.clock(), tasks, client, roots, wakes, unasked);
