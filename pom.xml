@@ -561,9 +561,78 @@
                 <excludes>
                   <exclude>*.internal</exclude>
                   <exclude>dev.simmer.cli</exclude>
-                  <!-- No program could name this: it was nested in a package-private interface. -->
-                  <exclude>dev.simmer.terminal.Shell$Activity</exclude>
+                  <exclude>*.spi</exclude>
+                  <!-- No program could name these: they were nested in package-private interfaces. -->
+                  <exclude>dev.simmer.mcp.Incoming$*</exclude>
+                  <exclude>dev.simmer.mcpclient.ServerEntry$*</exclude>
+                  <!-- Deliberate, with a step in CHANGELOG.md: the contract of a store. -->
+                  <exclude>dev.simmer.host.inbox.InboxStore</exclude>
+                  <exclude>dev.simmer.host.inbox.InboxStore$*</exclude>
+                  <exclude>dev.simmer.host.inbox.JobRecord</exclude>
+                  <exclude>dev.simmer.host.inbox.JobRecord$Builder</exclude>
+                  <exclude>dev.simmer.store.JdbcStore#acknowledge(java.lang.String,java.util.Collection)</exclude>
+                  <exclude>dev.simmer.store.JdbcStore#adopt(dev.simmer.host.inbox.JobRecord)</exclude>
+                  <exclude>dev.simmer.store.JdbcStore#append(dev.simmer.host.inbox.Event)</exclude>
+                  <exclude>dev.simmer.store.JdbcStore#disown(dev.simmer.host.inbox.JobRecord)</exclude>
+                  <exclude>dev.simmer.store.JdbcStore#forEachJob(java.lang.String,java.util.function.Consumer)</exclude>
+                  <exclude>dev.simmer.store.JdbcStore#hold(java.lang.String,dev.simmer.host.inbox.InboxStore$Holder)</exclude>
+                  <exclude>dev.simmer.store.JdbcStore#job(java.lang.String,java.lang.String)</exclude>
+                  <exclude>dev.simmer.store.JdbcStore#jobs(java.lang.String)</exclude>
+                  <exclude>dev.simmer.store.JdbcStore#keepsCheckpoints()</exclude>
+                  <exclude>dev.simmer.store.JdbcStore#latestJobs(java.lang.String,int)</exclude>
+                  <exclude>dev.simmer.store.JdbcStore#orphans(java.lang.String)</exclude>
+                  <exclude>dev.simmer.store.JdbcStore#pending(java.lang.String)</exclude>
+                  <exclude>dev.simmer.store.JdbcStore#pending(java.lang.String,int)</exclude>
+                  <exclude>dev.simmer.store.JdbcStore#recordCheckpoint(dev.simmer.host.inbox.JobRecord)</exclude>
+                  <exclude>dev.simmer.store.JdbcStore#recordEnding(dev.simmer.host.inbox.JobRecord,dev.simmer.host.inbox.Event)</exclude>
+                  <exclude>dev.simmer.store.JdbcStore#recordHandOff(dev.simmer.host.inbox.JobRecord)</exclude>
+                  <exclude>dev.simmer.store.JdbcStore#reserveJobNumbers(java.lang.String,int)</exclude>
+                  <exclude>dev.simmer.store.JdbcStore#runningJobs(java.lang.String)</exclude>
+                  <!-- Likewise: an approval's call may be on another host. -->
+                  <exclude>dev.simmer.host.Approval#call()</exclude>
+                  <!-- Likewise: what the host implements has no defaults that stand in for it. -->
+                  <exclude>dev.simmer.sdk.ExtensionContext#attribute(dev.simmer.sdk.Attribute)</exclude>
+                  <exclude>dev.simmer.sdk.ExtensionContext#commandWrapper()</exclude>
+                  <exclude>dev.simmer.sdk.ExtensionContext#privatePaths()</exclude>
+                  <exclude>dev.simmer.sdk.Job#call()</exclude>
+                  <exclude>dev.simmer.sdk.Job#callback()</exclude>
+                  <exclude>dev.simmer.sdk.Job#callbackBody()</exclude>
+                  <exclude>dev.simmer.sdk.Job#checkpoint(java.util.Map)</exclude>
+                  <exclude>dev.simmer.sdk.Job#park()</exclude>
+                  <exclude>dev.simmer.sdk.Job#parkFor(java.time.Duration)</exclude>
+                  <exclude>dev.simmer.sdk.Job#parkUntil(java.time.Instant)</exclude>
+                  <exclude>dev.simmer.sdk.Job#progress(dev.simmer.sdk.Progress)</exclude>
+                  <exclude>dev.simmer.sdk.Job#untilKillDeadline()</exclude>
+                  <exclude>dev.simmer.sdk.JobHandle#isWaitingForApproval()</exclude>
+                  <exclude>dev.simmer.sdk.JobHandle#progress()</exclude>
+                  <exclude>dev.simmer.sdk.Registry#addCommandWrapper(dev.simmer.sdk.CommandWrapper)</exclude>
+                  <exclude>dev.simmer.sdk.Registry#addPrivatePath(java.nio.file.Path)</exclude>
+                  <exclude>dev.simmer.sdk.Registry#addRefreshPolicy(java.lang.String,dev.simmer.sdk.RefreshPolicy)</exclude>
+                  <exclude>dev.simmer.sdk.Registry#addResumer(java.lang.String,dev.simmer.sdk.Tool)</exclude>
+                  <exclude>dev.simmer.sdk.Registry#addVariables(java.util.Map)</exclude>
+                  <exclude>dev.simmer.sdk.Registry#maskVariables(java.util.function.Predicate)</exclude>
+                  <exclude>dev.simmer.sdk.Registry#sessionState(java.util.function.Function)</exclude>
+                  <exclude>dev.simmer.sdk.SessionListener$Outcome#requestedBy()</exclude>
+                  <exclude>dev.simmer.sdk.Settings#secret(java.lang.String)</exclude>
+                  <exclude>dev.simmer.sdk.ToolCall#attribute(dev.simmer.sdk.Attribute)</exclude>
+                  <exclude>dev.simmer.sdk.ToolCall#has(dev.simmer.sdk.ToolSpec$Trait)</exclude>
+                  <exclude>dev.simmer.sdk.ToolCall#id()</exclude>
+                  <exclude>dev.simmer.sdk.ToolCall#originalArguments()</exclude>
+                  <exclude>dev.simmer.host.JobView#callId()</exclude>
+                  <exclude>dev.simmer.host.JobView#handOff()</exclude>
+                  <exclude>dev.simmer.host.JobView#handOff(java.lang.String)</exclude>
+                  <exclude>dev.simmer.host.JobView#output()</exclude>
+                  <exclude>dev.simmer.host.JobView#output(int)</exclude>
+                  <exclude>dev.simmer.host.JobView#ref()</exclude>
+                  <exclude>dev.simmer.host.JobView#state()</exclude>
+                  <exclude>dev.simmer.host.JobView#user()</exclude>
+                  <!-- japicmp overlooks that this new element has a default. -->
+                  <exclude>dev.simmer.sdk.Param#aliases()</exclude>
                 </excludes>
+                <!-- Private classes of 0.2.0's MCP client extend a library that it no longer uses. -->
+                <ignoreMissingClassesByRegularExpressions>
+                  <regularExpression>io\.modelcontextprotocol\..*</regularExpression>
+                </ignoreMissingClassesByRegularExpressions>
                 <packagingSupporteds>
                   <packagingSupported>jar</packagingSupported>
                 </packagingSupporteds>

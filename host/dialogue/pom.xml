@@ -16,6 +16,7 @@
 
   <properties>
     <simmer.module>dev.simmer.dialogue</simmer.module>
+    <simmer.unreleased>true</simmer.unreleased>
   </properties>
 
   <dependencies>

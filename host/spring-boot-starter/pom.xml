@@ -16,7 +16,6 @@
 
   <properties>
     <simmer.module>dev.simmer.boot</simmer.module>
-    <simmer.unreleased>true</simmer.unreleased>
   </properties>
 
   <dependencyManagement>

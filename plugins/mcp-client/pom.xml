@@ -16,7 +16,6 @@
   <properties>
     <simmer.module>dev.simmer.mcpclient</simmer.module>
     <simmer.plugin.id>mcp-client</simmer.plugin.id>
-    <simmer.unreleased>true</simmer.unreleased>
   </properties>
 
   <dependencies>

@@ -18,7 +18,6 @@
     <simmer.plugin.id>sandbox</simmer.plugin.id>
     <!-- The plugin keeps each session's holder running across a reload. -->
     <simmer.plugin.reloadable>false</simmer.plugin.reloadable>
-    <simmer.unreleased>true</simmer.unreleased>
   </properties>
 
   <dependencies>
