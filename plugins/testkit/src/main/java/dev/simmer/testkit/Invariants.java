@@ -1,5 +1,6 @@
 package dev.simmer.testkit;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.simmer.host.inbox.Event;
 import dev.simmer.sdk.ExtensionContext;
 import dev.simmer.sdk.Registry;
@@ -34,9 +35,16 @@ final class Invariants implements ToolPlugin, SessionListener {
     }
   }
 
+  @GuardedBy("this")
   private final Map<Object, Step> openCalls = new HashMap<>();
+
+  @GuardedBy("this")
   private final Set<Object> finishedCalls = new HashSet<>();
+
+  @GuardedBy("this")
   private final Set<List<String>> delivered = new HashSet<>();
+
+  @GuardedBy("this")
   private final List<String> violations = new ArrayList<>();
 
   @Override

@@ -2,6 +2,7 @@ package dev.simmer.testkit;
 
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.simmer.host.Host;
 import dev.simmer.host.Session;
 import dev.simmer.host.config.Configuration;
@@ -32,6 +33,8 @@ final class Setup {
   @Nullable InboxStore store;
   boolean wakes = true;
   boolean approvals = true;
+
+  @GuardedBy("this")
   private @Nullable Path directory;
 
   static Map<String, String> neutral(Map<String, String> environment) {

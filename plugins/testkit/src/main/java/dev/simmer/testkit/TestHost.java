@@ -1,5 +1,6 @@
 package dev.simmer.testkit;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.simmer.host.Approval;
 import dev.simmer.host.Call;
 import dev.simmer.host.Completion;
@@ -50,7 +51,11 @@ import org.junit.jupiter.api.extension.ExtensionContext;
  */
 public final class TestHost implements AfterEachCallback, AutoCloseable {
   private final Setup setup = new Setup();
+
+  @GuardedBy("this")
   private @Nullable Rig rig;
+
+  @GuardedBy("this")
   private boolean closed;
 
   private TestHost() {}

@@ -1,5 +1,6 @@
 package dev.simmer.testkit;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.simmer.host.Approval;
 import dev.simmer.host.EventBatch;
 import dev.simmer.host.Session;
@@ -15,8 +16,13 @@ public final class TestSession {
   private final Session session;
   private final BlockingQueue<Approval> approvals;
   private final Supplier<HangGuard> guard;
+
+  @GuardedBy("this")
   private final List<Event> events = new ArrayList<>();
+
+  @GuardedBy("this")
   private final List<String> wakes = new ArrayList<>();
+
   private final BlockingQueue<Event> unread = new LinkedBlockingQueue<>();
 
   TestSession(Session session, BlockingQueue<Approval> approvals, Supplier<HangGuard> guard) {
