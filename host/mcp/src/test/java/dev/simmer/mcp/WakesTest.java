@@ -81,7 +81,9 @@ class WakesTest extends ServedSession {
 
   @Test
   void aBackgroundJobHoldsNoHookButWakesAWaiterForAll() throws Exception {
-    assertThat(text(client.resultOf(start("serve", 80).requestId()))).contains("may not wake you").doesNotContain("will be woken", "end your turn");
+    assertThat(text(client.resultOf(start("serve", 80).requestId())))
+        .contains("may not wake you")
+        .doesNotContain("will be woken", "end your turn");
     assertThat(registration().get(0)).isEqualTo("all");
 
     try (SocketChannel hook = connect('h')) {

@@ -112,7 +112,9 @@ public final class Wakes implements AutoCloseable {
         : GeminiEscape.watch(clock, service.hookInput(), request.name());
   }
 
-  /** Notes a result that is about to be sent, and returns it without a promise that may not hold. */
+  /**
+   * Notes a result that is about to be sent, and returns it without a promise that may not hold.
+   */
   public ToolResult replying(ToolRequest request, Call call, ToolResult result) {
     if (service == null) {
       return result;
@@ -134,8 +136,7 @@ public final class Wakes implements AutoCloseable {
     if (!arePromised() || !byChoice || result.isError()) {
       return result;
     }
-    String instead =
-        request.isWatch() ? NO_PROMISE.replace("its id", "the pattern") : NO_PROMISE;
+    String instead = request.isWatch() ? NO_PROMISE.replace("its id", "the pattern") : NO_PROMISE;
     return ToolResult.of(PROMISE.matcher(result.text()).replaceFirst("$1" + instead))
         .withDetails(result.details())
         .withAttachments(result.attachments());
