@@ -64,8 +64,12 @@ class AgentTest {
       if (setup.window().isPresent()) {
         advisor = advisor.compacting(setup.window().getAsInt());
       }
+      // A stream must do without the customizer, which older programs do not have.
+      var model =
+          clients.model(
+              setup.url(), setup.retention(), setup.anthropicModel(), /* customized= */ !streams);
       ChatClient client =
-          ChatClient.builder(clients.model(setup.url(), setup.retention(), setup.anthropicModel()))
+          ChatClient.builder(model)
               .defaultSystem(setup.system())
               .defaultTools(SimmerTools.provider(setup.session()))
               .defaultAdvisors(memory, setup.keepsWarm() ? advisor.keepingWarm() : advisor)

@@ -1,6 +1,7 @@
 package dev.simmer.springai;
 
 import dev.simmer.ttl.CacheRetention;
+import java.util.List;
 import org.springframework.ai.anthropic.AnthropicCacheOptions;
 import org.springframework.ai.anthropic.AnthropicCacheStrategy;
 import org.springframework.ai.anthropic.AnthropicCacheTtl;
@@ -15,7 +16,7 @@ import org.springframework.ai.openai.OpenAiChatOptions;
 enum Clients {
   ANTHROPIC {
     @Override
-    ChatModel model(String url, CacheRetention retention, String claude) {
+    ChatModel model(String url, CacheRetention retention, String claude, boolean customized) {
       var cache = AnthropicCacheOptions.builder().cacheToolResults(true);
       if (retention != CacheRetention.NONE) {
         cache.strategy(AnthropicCacheStrategy.CONVERSATION_HISTORY);
@@ -26,7 +27,8 @@ enum Clients {
         }
       }
       return AnthropicChatModel.builder()
-          .httpClientBuilderCustomizer(new SimmerAnthropicCustomizer())
+          .httpClientBuilderCustomizers(
+              customized ? List.of(new SimmerAnthropicCustomizer()) : List.of())
           .options(
               AnthropicChatOptions.builder()
                   .baseUrl(url)
@@ -40,7 +42,7 @@ enum Clients {
   },
   OPEN_AI {
     @Override
-    ChatModel model(String url, CacheRetention retention, String claude) {
+    ChatModel model(String url, CacheRetention retention, String claude, boolean customized) {
       return OpenAiChatModel.builder()
           .options(
               OpenAiChatOptions.builder()
@@ -54,8 +56,8 @@ enum Clients {
   };
 
   ChatModel model(String url, CacheRetention retention) {
-    return model(url, retention, "claude-sonnet-4-5");
+    return model(url, retention, "claude-sonnet-4-5", /* customized= */ false);
   }
 
-  abstract ChatModel model(String url, CacheRetention retention, String claude);
+  abstract ChatModel model(String url, CacheRetention retention, String claude, boolean customized);
 }
