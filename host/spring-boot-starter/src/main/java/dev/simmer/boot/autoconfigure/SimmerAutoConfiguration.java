@@ -5,6 +5,7 @@ import dev.simmer.boot.Conversations;
 import dev.simmer.boot.internal.AgentParts;
 import dev.simmer.boot.internal.ChatService;
 import dev.simmer.boot.internal.JdbcChatMemory;
+import dev.simmer.boot.internal.MaskingLogFilter;
 import dev.simmer.boot.internal.SimmerProperties;
 import dev.simmer.host.Host;
 import dev.simmer.host.config.Configuration;
@@ -17,6 +18,7 @@ import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
 import io.micrometer.observation.ObservationRegistry;
 import java.util.Optional;
 import javax.sql.DataSource;
+import org.slf4j.LoggerFactory;
 import org.springframework.ai.chat.memory.ChatMemory;
 import org.springframework.ai.chat.model.ChatModel;
 import org.springframework.beans.factory.ObjectProvider;
@@ -76,7 +78,10 @@ public final class SimmerAutoConfiguration {
       Configuration settings,
       InboxStore store,
       ObjectProvider<ToolPlugin> plugins,
-      ObjectProvider<HostClock> clock) {
+      ObjectProvider<HostClock> clock,
+      // It is asked for so that it filters from before a plugin registers until the host has
+      // closed.
+      @Qualifier("simmerLogMasking") Optional<AutoCloseable> unusedLogMasking) {
     Host.Builder host = Host.builder().configuration(settings).store(store);
     plugins.orderedStream().forEach(host::plugin);
     clock.ifAvailable(host::clock);
@@ -119,6 +124,16 @@ public final class SimmerAutoConfiguration {
             options,
             shell);
     return new ChatService(parts, store, meters.getIfUnique(CompositeMeterRegistry::new));
+  }
+
+  @org.springframework.context.annotation.Configuration(proxyBeanMethods = false)
+  @ConditionalOnClass(name = "ch.qos.logback.classic.LoggerContext")
+  static class LogbackBeans {
+    @Bean
+    @ConditionalOnMissingBean(name = "simmerLogMasking")
+    AutoCloseable simmerLogMasking() {
+      return new MaskingLogFilter(LoggerFactory.getILoggerFactory());
+    }
   }
 
   @org.springframework.context.annotation.Configuration(proxyBeanMethods = false)

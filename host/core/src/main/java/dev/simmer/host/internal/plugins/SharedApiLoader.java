@@ -44,7 +44,9 @@ final class SharedApiLoader extends ClassLoader {
     if (LOG_FACADES.matcher(name).matches()) {
       return ownCopy(name);
     }
-    if (name.equals(PluginLogProvider.class.getName())) {
+    // The property names a provider for the host, and would otherwise take plugins past ours.
+    if (name.equals(PluginLogProvider.class.getName())
+        || name.equals(System.getProperty("slf4j.provider"))) {
       return PluginLogProvider.class;
     }
     if (isShared(name)) {
