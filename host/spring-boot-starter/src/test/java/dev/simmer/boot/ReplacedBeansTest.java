@@ -114,7 +114,8 @@ class ReplacedBeansTest extends ServiceFixture {
                 },
                 "simmer.store.url=jdbc:postgresql:unused?password=open%20sesame&user=simmer")
             .chat();
-    builds.finish("open sesame");
+    // The secret is masked in the message already, so the model may ask for either name.
+    Stream.of("open sesame", "[masked]").forEach(builds::finish);
 
     chat.send(Builds.inForeground("open sesame")).join();
 
