@@ -47,7 +47,7 @@ abstract class ServedSession {
   }
 
   void serve(Configuration.Builder settings) throws Exception {
-    host = Host.builder().clock(clock).configuration(settings.build()).plugin(this::tools).build();
+    host = newHost().clock(clock).configuration(settings.build()).plugin(this::tools).build();
     session = host.newSession().callLimit(Duration.ofSeconds(50)).open();
     Pipe requests = Pipe.open();
     Pipe replies = Pipe.open();
@@ -63,6 +63,10 @@ abstract class ServedSession {
               return null;
             });
     new Thread(server).start();
+  }
+
+  Host.Builder newHost() {
+    return Host.builder();
   }
 
   McpEndpoint.Builder endpoint() {
