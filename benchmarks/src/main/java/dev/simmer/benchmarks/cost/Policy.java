@@ -19,7 +19,7 @@ enum Policy {
   PEER("blockRefresh", "pi: block, and refresh for an hour"),
   SIMMER("simmer", "Simmer: hand off, and keep warm"),
   SIMMER_KINDS("simmerKinds", "Simmer, on 40 kinds of command"),
-  SIMMER_FORESEEN("simmerForeseen", "Simmer, if the command ran before"),
+  SIMMER_FORESEEN("simmerForeseen", "Simmer, if it has run before"),
   COMPANION("simmerCompanion", "Over MCP, with --keep-warm"),
   CLAUDE_CODE("simmerClaudeCode", "The same in Claude Code");
 

@@ -18,7 +18,7 @@ enum Workload {
       new double[] {0.01, 0.3, 1, 10, 13.6, 60, 216, 1800, 14_400}),
   BUILDS("Builds of 1 to 45 min", new double[] {0, 1}, new double[] {60, 2700}),
   HOURS("Jobs of ½ to 8 hours", new double[] {0, 1}, new double[] {1800, 28_800}),
-  MIXED("Half of each", BUILDS, HOURS);
+  MIXED("Builds and hours", BUILDS, HOURS);
 
   private static final double MEDIAN_GENERATION_SECONDS = 5.7;
   private static final double GENERATION_SIGMA = 1.1;
