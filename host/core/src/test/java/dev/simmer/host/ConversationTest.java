@@ -170,7 +170,7 @@ class ConversationTest {
     }
     clock.advance(ofSeconds(1));
     assertThat(String.join("\n", messages))
-        .containsOnlyOnce("echo_1: exited")
+        .containsOnlyOnce("echo_1 (echo) finished.")
         .doesNotContain("could not be delivered");
   }
 
