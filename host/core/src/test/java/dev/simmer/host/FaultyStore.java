@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Supplier;
 
 /** A store in memory, each of whose methods a test can make fail or hang. */
 final class FaultyStore {
@@ -26,6 +27,7 @@ final class FaultyStore {
   private final CompletableFuture<Void> answering = new CompletableFuture<>();
   private volatile Map<String, RuntimeException> failures = Map.of();
   private volatile boolean hanging;
+  private volatile InboxStore server;
 
   FaultyStore(HostClock clock) {
     this(clock, new MemoryStore(clock));
@@ -34,10 +36,11 @@ final class FaultyStore {
   FaultyStore(HostClock clock, MemoryStore memory) {
     this.clock = clock;
     this.memory = memory;
-    store = faulty(InboxStore.class, memory);
+    server = memory;
+    store = faulty(InboxStore.class, () -> server);
   }
 
-  private <T> T faulty(Class<T> type, T real) {
+  private <T> T faulty(Class<T> type, Supplier<T> real) {
     return Reflection.newProxy(
         type,
         (proxy, method, arguments) -> {
@@ -48,9 +51,9 @@ final class FaultyStore {
             disturb(name);
           }
           try {
-            Object result = method.invoke(real, arguments);
+            Object result = method.invoke(real.get(), arguments);
             return result instanceof InboxStore.Hold hold
-                ? faulty(InboxStore.Hold.class, hold)
+                ? faulty(InboxStore.Hold.class, () -> hold)
                 : result;
           } catch (InvocationTargetException e) {
             throw e.getCause();
@@ -72,6 +75,12 @@ final class FaultyStore {
   /** {@code *} stands for every method, and {@code ending} for a write that ends a job. */
   void fail(RuntimeException failure, String... methods) {
     failures = Maps.toMap(List.of(methods), method -> failure);
+  }
+
+  /** Sends every later request to {@code standby}, and tells the host that the store is back. */
+  void failOver(InboxStore standby) {
+    server = standby;
+    memory.setGone(false);
   }
 
   void hang() {

@@ -11,6 +11,7 @@ import dev.simmer.host.inbox.JobRecord;
 import dev.simmer.host.inbox.JobRef;
 import dev.simmer.host.inbox.JobState;
 import dev.simmer.host.inbox.PendingEvent;
+import dev.simmer.host.inbox.MemoryStore;
 import dev.simmer.host.inbox.StoreException;
 import dev.simmer.sdk.JobControl;
 import dev.simmer.sdk.JobStatus;
@@ -289,6 +290,63 @@ class SeveralHostsTest {
     cluster.call(stale, "work", false);
     cluster.advance(1000);
     assertThat(cluster.events).extracting(Event::jobId).containsExactly("work_1", "work_2");
+  }
+
+  @Test
+  void modelHearsTheEndingOfAJobWhoseHostWasSlowToStopIt() {
+    Node a = cluster.start("a");
+    Session first = cluster.open(a);
+    cluster.call(first, "work", false);
+    cluster.advance(300);
+    first.release();
+    Session second = cluster.open(cluster.start("b"));
+    a.faulty().fail(new StoreException("The store is out of reach."), "*");
+
+    Call stop = second.call("jobs", Map.of("action", "stop", "all", true));
+    cluster.advance(10);
+    assertThat(Rig.result(stop).text()).contains("is still running");
+    cluster.reconnect(a);
+
+    assertThat(cluster.onlyEvent().text()).contains("was killed");
+  }
+
+  @Test
+  void hostForgetsAnEndingThatCameTooLateToCount() {
+    Node a = cluster.start("a");
+    Session first = cluster.open(a);
+    cluster.call(first, "work", false);
+    cluster.advance(300);
+    cluster.cutOff(a);
+    Session second = cluster.open(cluster.start("b"));
+    cluster.advance(1000);
+    second.release();
+    cluster.reconnect(a);
+    first.holdAgain();
+
+    Call wait = first.call("jobs", Map.of("action", "wait"));
+    cluster.advance(0);
+
+    assertThat(cluster.onlyEvent().text()).contains("was lost");
+    assertThat(Rig.result(wait).text()).doesNotContain("finished");
+  }
+
+  @Test
+  void requestThatComesBeforeAHostHasRestoredItsRowIsPickedUp() {
+    Node a = cluster.start("a");
+    cluster.call(cluster.open(a), "work", true);
+    MemoryStore standby = new MemoryStore(cluster.clock);
+    standby.anotherHost("a").write(cluster.store.job(WORK).orElseThrow(), null);
+    cluster.cutOff(a);
+    Node b = cluster.start("b");
+    cluster.open(b);
+    cluster.advance(10);
+
+    assertThat(Jobs.of(standby).approve(WORK, "bob")).isTrue();
+    b.faulty().failOver(standby.anotherHost("b"));
+    cluster.advance(1);
+
+    assertThat(starts()).containsExactly("b starts work_1");
+    b.faulty().failOver(b.faulty().memory);
   }
 
   @Test

@@ -56,6 +56,19 @@ class TimersTest {
   }
 
   @Test
+  void parkedJobWaitsForAThreadInsteadOfFailing() {
+    rig.tool("poll", (none, job) -> job.parkFor(Duration.ofSeconds(100)));
+    rig.plugin(registry -> registry.addResumer("poll", (saved, job) -> ToolResult.of("ready")));
+    Call poll = rig.call("poll");
+    refusing = true;
+    rig.advance(110);
+    refusing = false;
+    rig.advance(1);
+
+    assertThat(Rig.result(poll).text()).isEqualTo("ready");
+  }
+
+  @Test
   void withNoThreadToBeHadHandOffsAndKillsHappenAndTheWakeFollows() {
     CompletableFuture<Void> stopped = new CompletableFuture<>();
     rig.tool(

@@ -204,7 +204,13 @@ final class RunningCall {
 
   private void launch(Work code, Run kind, Optional<String> callbackBody) {
     ToolsJob toolsJob = new ToolsJob(results, replies, table, callbackBody);
-    if (!Tasks.tryStart(threads(), () -> run(code, kind, toolsJob))) {
+    if (Tasks.tryStart(threads(), () -> run(code, kind, toolsJob))) {
+      return;
+    }
+    // Only a new call can simply be made again. Any other has been approved, or has begun its work.
+    if ((kind != Run.FIRST || plan.approval().isPresent()) && !job.hasEnded()) {
+      clock.schedule(Tasks.RETRY_PAUSE, () -> launch(code, kind, callbackBody));
+    } else {
       conclude(ToolResult.error("The host cannot start another thread. Stop some jobs first."));
     }
   }

@@ -14,7 +14,9 @@ import org.slf4j.LoggerFactory;
 /** Starts the host's own work so that none is lost for want of a thread, and none fails unseen. */
 public final class Tasks {
   private static final Logger LOG = LoggerFactory.getLogger(Tasks.class);
-  private static final Duration RETRY_PAUSE = Duration.ofMillis(250);
+
+  /** How long to wait for the system to have a thread again. */
+  public static final Duration RETRY_PAUSE = Duration.ofMillis(250);
 
   private Tasks() {}
 

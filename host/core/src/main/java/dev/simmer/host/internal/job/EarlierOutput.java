@@ -20,8 +20,7 @@ final class EarlierOutput {
     if (atHand.isEmpty()) {
       notes.print(OutputTail.since(0, earlier.display()));
       if (earlier.state() == JobState.RUNNING) {
-        String from = earlier.claim().host();
-        notes.print("[This job has moved from " + from + ". Some of its output may be missing.]\n");
+        notes.print("[This job has moved from another host. Some of its output may be missing.]\n");
       }
       return;
     }

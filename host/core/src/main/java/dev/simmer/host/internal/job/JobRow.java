@@ -259,9 +259,16 @@ public final class JobRow {
           !isConfirmed()
               || (listed != null && ours && listed.claim().version() >= confirmedVersion);
     }
-    if (!asWritten) {
-      // Either a failover has lost the row, or another host has the job. The write tells which.
-      changed();
+    if (!asWritten && isOpen()) {
+      // Either a failover has lost the row, or another host has the job. The write tells which. A
+      // row that is this host's again may have requests, and a host is not told of its own write.
+      Tasks.after(
+          save().accepted(),
+          restored -> {
+            if (restored) {
+              link.queue().refreshSoon();
+            }
+          });
     }
     if (listed != null && ours) {
       job.requests().handleAll(listed.requests());

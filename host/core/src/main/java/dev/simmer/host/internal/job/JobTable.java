@@ -212,7 +212,7 @@ public final class JobTable {
 
   /** Returns the finished jobs in the order of their endings. */
   public List<TrackedJob> latestEnded() {
-    return List.copyOf(finished);
+    return finished.stream().filter(job -> !job.isLeft()).toList();
   }
 
   /** Lists here, too, the live jobs that this session left behind when it was released. */

@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -43,7 +44,11 @@ public final class RequestHandler {
 
   /** Takes up what is new in the row's requests, and forgets any that a failover has lost. */
   void handleAll(List<JobRequest> requests) {
-    handled.keySet().retainAll(requests.stream().map(JobRequest::id).collect(Collectors.toSet()));
+    Set<String> listed = requests.stream().map(JobRequest::id).collect(Collectors.toSet());
+    if (handled.keySet().retainAll(listed)) {
+      // The row still counts the lost requests, and so would pass over as many new ones.
+      job.row().changed();
+    }
     requests.forEach(this::handle);
   }
 

@@ -385,7 +385,10 @@ public final class TrackedJob implements JobHandle {
   public void stop() {
     synchronized (this) {
       stoppedOnRequest = true;
-      CurrentCall.receiptFor(inbox).showEnding(id());
+      // Another host may not get the request for long, so that job's ending is still to be told.
+      if (row != null) {
+        CurrentCall.receiptFor(inbox).showEnding(id());
+      }
     }
     kill("");
   }

@@ -187,6 +187,9 @@ public record JobsTool(
         Comparators.min(patience, call.remainingWait().orElse(patience)));
     StringJoiner text = new StringJoiner("\n").setEmptyValue("No job is running.");
     for (TrackedJob job : jobs) {
+      if (job.hasEnded()) {
+        job.markSeen();
+      }
       boolean swept = withLeftovers.contains(job) && !job.isAlive();
       text.add(line(job) + (swept ? " What it left running was killed." : ""));
     }
