@@ -60,18 +60,4 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
-
-  <build>
-    <plugins>
-      <plugin>
-        <!-- The simulation is still written against the store of 0.2.0. -->
-        <artifactId>maven-compiler-plugin</artifactId>
-        <configuration>
-          <testExcludes>
-            <testExclude>**/simulation/**</testExclude>
-          </testExcludes>
-        </configuration>
-      </plugin>
-    </plugins>
-  </build>
 </project>

@@ -1,81 +1,107 @@
 package dev.simmer.mcp.simulation;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
+import dev.simmer.host.Session;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.atomic.AtomicBoolean;
 
-/** The agent's side of a host. It checks that each call has one result, by its deadline. */
+/**
+ * The agent's side of a session, for as long as one host has that open. It checks that each call
+ * has one result, by its deadline.
+ */
 abstract class FrontEnd {
-  final SimulatedHost host;
-  final Ledger ledger;
-  final List<Request> requests = new CopyOnWriteArrayList<>();
-  private final AtomicBoolean failNext = new AtomicBoolean();
+  static final Duration CALL_LIMIT = Duration.ofSeconds(4);
+
+  final World world;
+  final Machine machine;
+  final Session session;
+  final List<Request> requests = new ArrayList<>();
+  boolean displaced;
+  private final Duration openedAt;
+  private boolean failNext;
 
   static final class Request {
+    Map<String, ?> arguments;
     Duration sent;
-    volatile Duration answered;
-    volatile String text;
-    volatile boolean cancelled;
+    Duration answered;
+    String text;
+    boolean cancelled;
   }
 
-  FrontEnd(SimulatedHost host, Ledger ledger) {
-    this.host = host;
-    this.ledger = ledger;
+  FrontEnd(World world, Machine machine, Session session, Duration openedAt) {
+    this.world = world;
+    this.machine = machine;
+    this.session = session;
+    this.openedAt = openedAt;
   }
 
-  abstract void send(int id, String tool, Map<String, ?> arguments) throws IOException;
+  abstract void send(int id, String tool, Map<String, ?> arguments);
 
-  abstract void cancel(int id, Request request, boolean evenLate) throws IOException;
+  abstract void cancel(int id, Request request, boolean evenLate);
 
-  /** Does what a model would, to hear of everything that has ended. */
-  abstract void collectTheRest() throws Exception;
+  /** Ends whatever serves the session. No call is under way any more. */
+  abstract void hangUp();
 
-  abstract void hangUp() throws Exception;
-
-  final void call(String tool, Map<String, ?> arguments) throws IOException {
+  final void call(String tool, Map<String, ?> arguments) {
     Request request = new Request();
-    request.sent = host.now();
+    request.arguments = arguments;
+    request.sent = machine.now();
     requests.add(request);
-    ledger.note("call " + (requests.size() - 1) + ": " + tool + " " + arguments);
+    note("call " + (requests.size() - 1) + ": " + tool + " " + arguments);
     send(requests.size() - 1, tool, arguments);
   }
 
-  final void cancel(int callsAgo, boolean evenLate) throws IOException {
+  final void cancel(int callsAgo, boolean evenLate) {
     int id = requests.size() - 1 - callsAgo;
     if (id >= 0 && !requests.get(id).cancelled) {
+      if (requests.get(id).arguments.get("name") instanceof String name) {
+        world.history.work(name).stopWasSent = true;
+      }
       cancel(id, requests.get(id), evenLate);
     }
   }
 
+  final void note(String what) {
+    world.history.note(machine.name + ": " + what);
+  }
+
   final void failNextDelivery() {
-    failNext.set(true);
+    failNext = true;
   }
 
   /** Stands just before a text leaves the host, where it may fail and the host may die. */
-  final void deliverOrFail() throws IOException {
-    if (!host.survivesAStep() || failNext.getAndSet(false)) {
-      ledger.note("a delivery failed");
+  final void deliverOrFail(boolean alive) throws IOException {
+    if (!alive || failNext) {
+      failNext = false;
+      note("a delivery fails");
       throw new IOException("A delivery fails, on purpose.");
+    }
+  }
+
+  /** Only a host that may have been displaced unawares may repeat what the store knows was used. */
+  final void offered(String jobId) {
+    if (world.store.hasAcknowledged(jobId)
+        && !machine.wasDisturbedSince(openedAt)
+        && !world.history.failedOverSince(openedAt)
+        && !world.model.hasDroppedNewsOf(jobId)) {
+      world.history.fault("an event came after its acknowledgement was stored: " + jobId);
     }
   }
 
   final void answered(int id) {
     Request request = requests.get(id);
-    if (request.answered != null
-        || host.now().minus(request.sent).compareTo(SimulatedHost.CALL_LIMIT) > 0) {
-      ledger.fault("call " + id + " had a second result, or a late one");
+    boolean late =
+        machine.now().minus(request.sent).compareTo(CALL_LIMIT) > 0
+            && !machine.wasFrozenSince(request.sent);
+    if (request.answered != null || late) {
+      world.history.fault("a call had a second result, or a late one: " + id + machine.name);
     }
-    request.answered = host.now();
+    request.answered = machine.now();
   }
 
-  final void checkEveryCallWasAnswered() {
-    assertThat(requests)
-        .as("calls without a result")
-        .allMatch(request -> request.answered != null || request.cancelled);
+  final boolean hasAnsweredAll() {
+    return requests.stream().allMatch(request -> request.answered != null || request.cancelled);
   }
 }

@@ -2,15 +2,17 @@ package dev.simmer.mcp.simulation;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.Duration.ofMillis;
-import static java.time.Duration.ofSeconds;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.simmer.host.Host;
+import dev.simmer.host.Session;
 import dev.simmer.mcp.McpEndpoint;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -26,28 +28,26 @@ final class McpFrontEnd extends FrontEnd {
           "io.modelcontextprotocol/clientCapabilities",
           Map.of());
 
-  private final CompletableFuture<Void> served = new CompletableFuture<>();
   private CompletableFuture<Line> nextLine = new CompletableFuture<>();
 
   /** The server's input, as a chain of futures, so that the clock knows when it is waiting. */
   private record Line(String text, CompletableFuture<Line> next) {}
 
-  McpFrontEnd(SimulatedHost host, Ledger ledger) {
-    super(host, ledger);
+  McpFrontEnd(World world, Machine machine, Host host, Session session, Duration openedAt) {
+    super(world, machine, session, openedAt);
     InputStream in = new Requests(nextLine);
-    host.clock.execute(
+    machine.run(
         () -> {
           try {
-            McpEndpoint.serve(host.host, host.session, in, new Replies());
-            served.complete(null);
-          } catch (Throwable e) {
-            served.completeExceptionally(e);
+            McpEndpoint.serve(host, session, in, new Replies());
+          } catch (IOException e) {
+            throw new UncheckedIOException(e);
           }
         });
   }
 
   @Override
-  void send(int id, String tool, Map<String, ?> arguments) throws IOException {
+  void send(int id, String tool, Map<String, ?> arguments) {
     write(
         Map.of(
             "jsonrpc",
@@ -61,16 +61,16 @@ final class McpFrontEnd extends FrontEnd {
   }
 
   @Override
-  synchronized void cancel(int id, Request request, boolean evenLate) throws IOException {
+  void cancel(int id, Request request, boolean evenLate) {
     if (request.answered != null
         && !evenLate
-        && host.now().minus(request.answered).compareTo(CROSSING) > 0) {
+        && machine.now().minus(request.answered).compareTo(CROSSING) > 0) {
       return;
     }
-    ledger.note("cancel " + id);
+    note("cancel " + id);
     request.cancelled = true;
     if (request.text != null) {
-      ledger.discarded(request.text);
+      world.model.drop(request.text);
     }
     write(
         Map.of(
@@ -83,35 +83,30 @@ final class McpFrontEnd extends FrontEnd {
   }
 
   @Override
-  void collectTheRest() throws IOException {
-    for (int i = 0; i < 3; i++) {
-      call("work", Map.of("seconds", 0, "background", false));
-      host.clock.advance(ofSeconds(1));
-    }
-  }
-
-  @Override
-  void hangUp() throws Exception {
+  void hangUp() {
     nextLine.complete(null);
-    served.get();
   }
 
-  private void write(Map<String, ?> message) throws IOException {
+  private void write(Map<String, ?> message) {
     CompletableFuture<Line> line = nextLine;
     nextLine = new CompletableFuture<>();
-    line.complete(new Line(JSON.writeValueAsString(message) + "\n", nextLine));
+    line.complete(new Line(JSON.valueToTree(message) + "\n", nextLine));
   }
 
-  private synchronized void receive(JsonNode reply) throws IOException {
+  /** The server writes under a lock, so this is no step: the task must not wait here. */
+  private void receive(JsonNode reply) throws IOException {
     Request request = requests.get(reply.get("id").asInt());
     answered(reply.get("id").asInt());
-    deliverOrFail();
+    deliverOrFail(!machine.isDead());
+    if (reply.at("/error/message").asText().equals("Internal error")) {
+      world.history.fault("a client got an internal error: " + reply.get("id"));
+    }
     if (!request.cancelled) {
       reply
           .at("/result/_meta/dev.simmer~1events")
-          .forEach(event -> ledger.offered(event.at("/payload/id").asText()));
+          .forEach(event -> offered(event.at("/payload/id").asText()));
       request.text = String.join("\n", reply.at("/result/content").findValuesAsText("text"));
-      ledger.received(request.text);
+      world.model.read(request.text, machine);
     }
   }
 
@@ -130,7 +125,7 @@ final class McpFrontEnd extends FrontEnd {
     @Override
     public int read(byte[] into, int offset, int length) throws IOException {
       try {
-        host.clock.await(next);
+        machine.await(next);
       } catch (InterruptedException e) {
         throw new IOException(e);
       }

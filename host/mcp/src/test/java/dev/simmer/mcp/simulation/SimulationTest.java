@@ -21,13 +21,13 @@ class SimulationTest {
         .isGreaterThanOrEqualTo(only != null ? 0 : count);
   }
 
-  private static int play(long seed) {
+  private static long play(long seed) {
     Story story = new Story(seed);
     try {
       return story.play();
-    } catch (Exception | AssertionError e) {
+    } catch (Throwable e) {
       throw new AssertionError(
-          "seed " + seed + ": " + e.getMessage() + "\n" + story.ledger.trace(), e);
+          "seed " + seed + ": " + e.getMessage() + "\n" + story.world.history.trace(), e);
     }
   }
 }
