@@ -2,12 +2,14 @@ package dev.simmer.boot;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import static org.junit.jupiter.api.Assumptions.abort;
 
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -39,14 +41,24 @@ final class Postgres implements AutoCloseable {
     JdbcClient.create(new DriverManagerDataSource(server())).sql(sql).update();
   }
 
+  /** Returns the server's programs. If there are none it skips the test, or in CI fails it. */
+  static Path programs() {
+    File[] versions = new File("/usr/lib/postgresql").listFiles();
+    Optional<Path> found =
+        Stream.of(versions == null ? new File[0] : versions)
+            .map(version -> version.toPath().resolve("bin"))
+            .filter(directory -> Files.exists(directory.resolve("initdb")))
+            .findAny();
+    assertThat(found.isPresent() || !"true".equals(System.getenv("CI")))
+        .as("CI has PostgreSQL")
+        .isTrue();
+    return found.orElseGet(
+        () -> abort("no PostgreSQL server is installed (.ci/postgres installs Debian's)"));
+  }
+
   private static synchronized String server() {
     if (server == null) {
-      File[] versions = new File("/usr/lib/postgresql").listFiles();
-      boolean installed =
-          versions != null
-              && Stream.of(versions).anyMatch(it -> new File(it, "bin/initdb").exists());
-      assertThat(installed || !"true".equals(System.getenv("CI"))).as("CI has PostgreSQL").isTrue();
-      assumeTrue(installed, "no PostgreSQL server is installed (.ci/postgres installs Debian's)");
+      var unused = programs();
       server = start();
     }
     return server;
