@@ -6,11 +6,11 @@ import com.google.common.collect.Range;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.HashSet;
 import java.util.Set;
 import java.util.TreeMap;
 
@@ -79,7 +79,8 @@ final class History {
   /** Returns the work whose callback has not been accepted, or may have been lost since. */
   List<Work> awaitingCallbacks() {
     return works.values().stream()
-        .filter(work -> work.token != null && (work.calledBack == null || mayBeLost(work.calledBack)))
+        .filter(
+            work -> work.token != null && (work.calledBack == null || mayBeLost(work.calledBack)))
         .toList();
   }
 
@@ -108,7 +109,8 @@ final class History {
             lost ->
                 lost.lowerEndpoint().compareTo(sighting.time()) <= 0
                     && (lost.upperEndpoint().plus(lead).compareTo(sighting.time()) >= 0
-                        // A host may act on a confirmation long after it, if it is frozen in between.
+                        // A host may act on a confirmation long after it, if it is frozen in
+                        // between.
                         || sighting.machine().wasFrozenSince(lost.lowerEndpoint())));
   }
 

@@ -8,8 +8,8 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * The process in which one host runs. It can run out of threads, and between any two of its steps it
- * can freeze, lose its connections or die. A step is one use of the store or one delivery.
+ * The process in which one host runs. It can run out of threads, and between any two of its steps
+ * it can freeze, lose its connections or die. A step is one use of the store or one delivery.
  */
 final class Machine implements HostClock {
   static final Instant ORIGIN = Instant.parse("2030-01-01T00:00:00Z");
@@ -19,7 +19,9 @@ final class Machine implements HostClock {
     FREEZE,
     /** The process goes on, and the store sees its connections close. */
     CUT,
-    /** The process reaches nothing outside itself any more. It runs on only to be checked for leaks. */
+    /**
+     * The process reaches nothing outside itself any more. It runs on only to be checked for leaks.
+     */
     CRASH
   }
 

@@ -27,7 +27,8 @@ final class Model {
       Pattern.compile("(?s)These ended last.*?(?=News of|$)");
 
   private static final Pattern OUTCOME =
-      Pattern.compile("(work_\\d+) (?:\\(\\w+\\) )?(exited|failed|was killed|was lost|was aborted)");
+      Pattern.compile(
+          "(work_\\d+) (?:\\(\\w+\\) )?(exited|failed|was killed|was lost|was aborted)");
 
   /** {@code mayBeStale} says that the host had just been cut off or frozen. */
   private record Reading(String text, Sighting sighting, boolean mayBeStale) {}
@@ -42,7 +43,9 @@ final class Model {
 
   void read(String text, Machine from) {
     history.note("the model reads from " + from.name + ": " + text);
-    readings.add(new Reading(text, history.sighting(from), from.wasDisturbedSince(from.now().minusSeconds(5))));
+    readings.add(
+        new Reading(
+            text, history.sighting(from), from.wasDisturbedSince(from.now().minusSeconds(5))));
   }
 
   /** The client had cancelled the request, so the model never saw this reply. */

@@ -49,7 +49,9 @@ final class Person {
         });
   }
 
-  /** Approves every call that asks, sends every callback, and stops the work that would never end. */
+  /**
+   * Approves every call that asks, sends every callback, and stops the work that would never end.
+   */
   void clearUp(SimulatedHost at) {
     withJobs(
         at,
@@ -73,7 +75,11 @@ final class Person {
 
   /** A host may die between storing a callback's token and giving it out. */
   private boolean wouldNeverEnd(JobView job) {
-    return world.history.workOf(job.id()).filter(work -> work.endless || (work.token == null && job.state() == JobState.PARKED)).isPresent();
+    return world
+        .history
+        .workOf(job.id())
+        .filter(work -> work.endless || (work.token == null && job.state() == JobState.PARKED))
+        .isPresent();
   }
 
   private void withJobs(SimulatedHost at, Consumer<List<JobView>> action) {
@@ -87,7 +93,7 @@ final class Person {
             if (isUntroubled(at, began.minusSeconds(10))
                 && unendedInStore().stream()
                     .filter(before::contains)
-                    .anyMatch(ref -> !found.contains(ref) && at.host.jobs().get(ref).isEmpty())) {
+                    .anyMatch(ref -> !found.contains(ref) && !hasEnded(at, ref))) {
               world.history.fault("a job was not found: " + at.machine.name);
             }
             action.accept(jobs);
@@ -110,11 +116,17 @@ final class Person {
     work.approvalWasSent |= yes;
     work.refusalWasSent |= !yes;
     boolean accepted =
-        yes ? at.host.jobs().approve(job.ref(), "ada") : at.host.jobs().refuse(job.ref(), "ada", "");
+        yes
+            ? at.host.jobs().approve(job.ref(), "ada")
+            : at.host.jobs().refuse(job.ref(), "ada", "");
     // A host that cannot reach the store takes its own first answer for the first of all.
     if (accepted && isUntroubled(at, began) && world.scheduler.now().equals(began)) {
       world.history.answered(work.name, yes, at.machine);
-    } else if (!accepted && isFirst && isUntroubled(at, began) && awaitsAnswer(job) && !work.stopWasSent) {
+    } else if (!accepted
+        && isFirst
+        && isUntroubled(at, began)
+        && awaitsAnswer(job)
+        && !work.stopWasSent) {
       world.history.fault("a question could not be answered: " + work.name);
     }
   }
@@ -140,9 +152,16 @@ final class Person {
     var unused = at.stopped.thenRun(() -> done.cancel(false));
   }
 
+  /** A job's own host knows of its ending before the store does. */
+  private static boolean hasEnded(SimulatedHost at, JobRef job) {
+    return at.host.jobs().get(job).filter(view -> view.state() == JobState.ENDED).isPresent();
+  }
+
   private boolean awaitsAnswer(JobView job) {
     return world.store.unended().stream()
-        .anyMatch(row -> row.ref().equals(job.ref()) && row.question() != null && row.requests().isEmpty());
+        .anyMatch(
+            row ->
+                row.ref().equals(job.ref()) && row.question() != null && row.requests().isEmpty());
   }
 
   private List<JobRef> unendedInStore() {

@@ -19,8 +19,8 @@ import java.util.concurrent.locks.LockSupport;
 
 /**
  * Runs tasks one at a time, in an order that a seed decides, so that a run can be repeated exactly.
- * Time moves when no task can go on. A task that waits keeps its thread, but only one thread runs at
- * any moment, so nothing in the simulation needs a lock.
+ * Time moves when no task can go on. A task that waits keeps its thread, but only one thread runs
+ * at any moment, so nothing in the simulation needs a lock.
  */
 final class Scheduler {
   /** A story takes a few thousand steps, so one that takes this many is going round in circles. */
@@ -64,7 +64,8 @@ final class Scheduler {
     } catch (ExecutionException e) {
       throw e.getCause();
     } catch (TimeoutException e) {
-      AssertionError stuck = new AssertionError("a task is blocked on something else than the clock");
+      AssertionError stuck =
+          new AssertionError("a task is blocked on something else than the clock");
       stuck.setStackTrace(running.getStackTrace());
       throw stuck;
     }

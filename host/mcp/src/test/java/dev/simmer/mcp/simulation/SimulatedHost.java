@@ -170,8 +170,9 @@ final class SimulatedHost {
       // In an outage the question is asked all the same, and is then only as safe as its host.
       Duration since = machine.now().minus(FrontEnd.CALL_LIMIT);
       boolean mustBeStored =
-          !world.store.wasTroubledSince(since) && !machine.wasDisturbedSince(since)
-              || world.store.unended().stream().anyMatch(row -> row.ref().jobId().equals(approval.jobId()));
+          (!world.store.wasTroubledSince(since) && !machine.wasDisturbedSince(since))
+              || world.store.unended().stream()
+                  .anyMatch(row -> row.ref().jobId().equals(approval.jobId()));
       world.history.asked(WorkPlugin.nameIn(approval), approval.jobId(), mustBeStored, machine);
     }
   }

@@ -1,24 +1,35 @@
 package dev.simmer.mcp.simulation;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.OutputStream;
+import java.io.PrintStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 /**
- * Plays seeded stories of calls and faults through the real host, from a call through the store to
- * a wake or an MCP reply. To replay one, add {@code -Dsimmer.seed=N}.
+ * Plays seeded stories of calls and faults through three real hosts, from a call through the store
+ * to a wake or an MCP reply. To replay one with the hosts' logs, add {@code -Dsimmer.seed=N}.
  */
 class SimulationTest {
   @Test
-  void noEndingIsLostAndNoDeadlineIsMissed() {
+  void everyHistoryKeepsThePromises() {
     Long only = Long.getLong("simmer.seed");
+    if (only != null) {
+      play(only);
+      return;
+    }
     long count = Long.getLong("simmer.seeds", Boolean.getBoolean("simmer.soak") ? 100_000 : 300);
-    LongStream seeds = only != null ? LongStream.of(only) : LongStream.range(0, count);
-    long promised = seeds.parallel().map(SimulationTest::play).sum();
-    assertThat(promised)
-        .as("endings that were promised")
-        .isGreaterThanOrEqualTo(only != null ? 0 : count);
+    // The hosts warn of every fault that a story causes.
+    PrintStream log = System.err;
+    System.setErr(new PrintStream(OutputStream.nullOutputStream(), false, UTF_8));
+    try {
+      long promised = LongStream.range(0, count).parallel().map(SimulationTest::play).sum();
+      assertThat(promised).as("endings that were promised").isGreaterThanOrEqualTo(count);
+    } finally {
+      System.setErr(log);
+    }
   }
 
   private static long play(long seed) {

@@ -107,7 +107,14 @@ final class StoreConnection {
       history.fault("a displaced host changed a job: " + job.ref());
     }
     String verb = accepted.equals(true) ? " writes " : " may not write ";
-    history.note(machine.name + verb + job.ref().jobId() + " as " + job.state() + " at epoch " + job.claim().epoch());
+    history.note(
+        machine.name
+            + verb
+            + job.ref().jobId()
+            + " as "
+            + job.state()
+            + " at epoch "
+            + job.claim().epoch());
     // A host is not told of its own write unless that is news.
     boolean isNews = values[1] != null || job.state() == JobState.ENDED || job.claim().vacant();
     if (accepted.equals(true)) {
@@ -152,7 +159,8 @@ final class StoreConnection {
 
   private Object writeAsHolder(Object held, Method method, Object[] values) {
     var holds = store.server().holds;
-    boolean isLatest = holds.values().stream().allMatch(it -> it.epoch() <= holds.get(held).epoch());
+    boolean isLatest =
+        holds.values().stream().allMatch(it -> it.epoch() <= holds.get(held).epoch());
     List<?> before = store.pending();
     store.write(method.getName().equals("close"), at -> invoke(method, at.holds.get(held), values));
     if (!isLatest && !before.equals(store.pending())) {
@@ -241,7 +249,7 @@ final class StoreConnection {
       return method.invoke(target, values);
     } catch (ReflectiveOperationException e) {
       Throwables.throwIfUnchecked(e.getCause());
-      throw new AssertionError(e);
+      throw new LinkageError(method.getName(), e);
     }
   }
 

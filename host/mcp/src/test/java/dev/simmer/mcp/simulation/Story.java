@@ -13,8 +13,9 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
- * One seed's run: an agent and a person use three hosts while things go wrong, and then wait for the
- * rest. Each story has only some kinds of trouble, so that one kind does not always hide another.
+ * One seed's run: an agent and a person use three hosts while things go wrong, and then wait for
+ * the rest. Each story has only some kinds of trouble, so that one kind does not always hide
+ * another.
  */
 final class Story {
   private static final int HOSTS = 3;
@@ -47,7 +48,9 @@ final class Story {
             () -> plan(Fault.CRASH),
             () -> plan(Fault.FREEZE),
             () -> plan(Fault.CUT),
-            () -> world.store.failOver(ofMillis(random.nextInt(4_000)), ofMillis(random.nextInt(1_000))));
+            () ->
+                world.store.failOver(
+                    ofMillis(random.nextInt(4_000)), ofMillis(random.nextInt(1_000))));
     troubles =
         (onlyLateCancellations ? withinAHost : Stream.concat(withinAHost, betweenHosts))
             .filter(trouble -> random.nextBoolean())
@@ -77,7 +80,8 @@ final class Story {
     world.scheduler.sleep(ofSeconds(10));
     started.forEach(SimulatedHost::checkNothingIsLeft);
     if (!world.store.isSettled()) {
-      world.history.fault("the store has work left: " + world.store.pending() + world.store.unended());
+      world.history.fault(
+          "the store has work left: " + world.store.pending() + world.store.unended());
     }
     world.history.checkNoFaults();
     return null;
@@ -121,11 +125,16 @@ final class Story {
     work.endless = random.nextInt(8) == 0;
     Map<String, ?> arguments =
         Map.of(
-            "name", work.name,
-            "seconds", work.endless ? WorkPlugin.ENDLESS : random.nextInt(8),
-            "background", random.nextBoolean(),
-            "ask", random.nextInt(3) == 0,
-            "survival", oneOf(List.of(WorkPlugin.Survival.values())).name());
+            "name",
+            work.name,
+            "seconds",
+            work.endless ? WorkPlugin.ENDLESS : random.nextInt(8),
+            "background",
+            random.nextBoolean(),
+            "ask",
+            random.nextInt(3) == 0,
+            "survival",
+            oneOf(List.of(WorkPlugin.Survival.values())).name());
     withSession(agent -> agent.call("work", arguments));
   }
 
@@ -156,9 +165,7 @@ final class Story {
   /** Returns a host that takes itself for the holder and answers, or else any host. */
   private SimulatedHost holder() {
     List<SimulatedHost> holders =
-        serving.stream()
-            .filter(host -> host.isOpen() && !host.machine.isFrozen())
-            .toList();
+        serving.stream().filter(host -> host.isOpen() && !host.machine.isFrozen()).toList();
     return oneOf(holders.isEmpty() ? serving : holders);
   }
 
@@ -173,7 +180,9 @@ final class Story {
   /** Lets time pass, and replaces the hosts that have gone. */
   private void pass(int millis) {
     world.scheduler.sleep(ofMillis(millis));
-    serving.stream().filter(host -> host.machine.isDead()).forEach(host -> host.stop(Duration.ZERO));
+    serving.stream()
+        .filter(host -> host.machine.isDead())
+        .forEach(host -> host.stop(Duration.ZERO));
     serving.removeIf(SimulatedHost::isStopping);
     while (serving.size() < HOSTS) {
       SimulatedHost host = new SimulatedHost(Character.toString('A' + started.size()), world);

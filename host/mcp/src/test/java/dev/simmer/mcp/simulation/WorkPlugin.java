@@ -57,7 +57,9 @@ record WorkPlugin(Machine machine, History history) implements ToolPlugin, ToolH
       history.work(work.name()).token = job.callback().token();
     }
     int secondsLeft = work.seconds() == ENDLESS ? ENDLESS : 2;
-    Map<String, String> saved = Map.of("name", work.name(), "seconds", "" + secondsLeft, "survival", work.survival().name());
+    Map<String, String> saved =
+        Map.of(
+            "name", work.name(), "seconds", "" + secondsLeft, "survival", work.survival().name());
     if (work.survival() != Survival.NONE && job.checkpoint(saved) && !machine.isDead()) {
       history.note(machine.name + " has a checkpoint of " + work.name());
       history.work(work.name()).checkpointed = history.sighting(machine);

@@ -89,7 +89,8 @@ final class ToolCalls {
       String why = "Nothing was run, because another host has taken this session. ";
       return Mono.just(new Results(ToolResult.error(why + takenElsewhere.getMessage())).build());
     } catch (IllegalStateException over) {
-      return Mono.just(new Results(ToolResult.error("Nothing was run: " + over.getMessage())).build());
+      return Mono.just(
+          new Results(ToolResult.error("Nothing was run: " + over.getMessage())).build());
     }
     wakes.called(context.meta());
     Object answer = Elicitation.response(params, Elicitation.KEY);
