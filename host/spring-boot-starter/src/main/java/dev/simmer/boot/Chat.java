@@ -45,21 +45,21 @@ public interface Chat {
   /** Returns the running and recently finished jobs, oldest first. */
   List<JobView> jobs();
 
-  /** Returns one of the {@link #jobs()}. */
+  /** Returns one of the conversation's jobs, on whichever instance it is. */
   default Optional<JobView> job(String jobId) {
     return jobs().stream().filter(job -> job.id().equals(jobId)).findAny();
   }
 
   /**
    * Returns a job's output from its start, piece by piece, until the job ends. It is empty if there
-   * is no such job. For a job on another instance, it has only what has been stored.
+   * is no such job. For a job on another instance, it starts with the end of the output so far.
    */
   Flux<String> output(String jobId);
 
   /**
    * Stops a job. The model is told that the user did it.
    *
-   * @return false if the job is not running on this instance
+   * @return false if the job has ended
    */
   default boolean stop(String jobId) {
     return job(jobId).map(job -> job.stop(user())).orElse(false);
@@ -68,16 +68,16 @@ public interface Chat {
   /**
    * Sends a job to the background, so that the agent can go on.
    *
-   * @return false if the job is not running on this instance
+   * @return false if the job has ended
    */
   default boolean background(String jobId) {
-    return job(jobId).map(JobView::handOff).orElse(false);
+    return job(jobId).map(job -> job.handOff(user())).orElse(false);
   }
 
   /**
    * Lets a call run that waits for approval.
    *
-   * @return false if the job is not waiting for approval on this instance
+   * @return false if the job is not waiting for approval
    */
   default boolean approve(String jobId) {
     return job(jobId).flatMap(JobView::approval).map(asked -> asked.approve(user())).orElse(false);
@@ -87,7 +87,7 @@ public interface Chat {
    * Refuses a call that waits for approval.
    *
    * @param reason what the model is told, or an empty string
-   * @return false if the job is not waiting for approval on this instance
+   * @return false if the job is not waiting for approval
    */
   default boolean refuse(String jobId, String reason) {
     return job(jobId)

@@ -118,6 +118,25 @@ class ChatTest extends ServiceFixture {
   }
 
   @Test
+  void aJobIsApprovedFollowedHandedOffAndStoppedOnAnotherInstance() {
+    Chat holder = start(context -> context.registerBean(ToolPlugin.class, () -> asking())).chat();
+    Chat other = start().chat();
+    Page page = new Page(other);
+    var reply = holder.send(Builds.inForeground("app"));
+    String jobId = page.await(Approval.class).jobId();
+
+    assertThat(other.approve(jobId)).isTrue();
+    assertThat(page.await(Decision.class)).isEqualTo(new Decision(jobId, true));
+    assertThat(other.output(jobId).blockFirst()).contains("compiling");
+    assertThat(other.background(jobId)).isTrue();
+    assertThat(reply.join()).isEqualTo("Got it.");
+    assertThat(other.stop(jobId)).isTrue();
+
+    assertThat(page.await(ChatEvent.Wake.class).text()).contains("was killed by alice");
+    assertThat(page.all(Decision.class)).hasSize(1);
+  }
+
+  @Test
   void usersWhoChooseTheSameIdShareNothing() {
     Conversations conversations = start().conversations();
     conversations.get("alice", "main").send(Builds.inBackground("app")).join();

@@ -57,6 +57,7 @@ class OneStoreTest extends ServiceFixture {
         };
     JdbcClient sql = JdbcClient.create(new DriverManagerDataSource("jdbc:sqlite:" + store()));
     Chat onFirst = start().chat();
+    Page page = new Page(onFirst);
     CompletableFuture<String> stale = onFirst.send("slow");
     TestService.eventually().until(() -> !model.prompts.isEmpty());
     long first = sql.sql("SELECT id FROM simmer_hosts").query(Long.class).single();
@@ -70,6 +71,7 @@ class OneStoreTest extends ServiceFixture {
     thawed.complete(true);
 
     assertThat(stale).failsWithin(Duration.ofMinutes(1));
+    assertThat(page.await(ChatEvent.Failure.class).text()).contains("Another instance took");
     assertThat(onFirst.send("again").join()).isEqualTo("You said again");
     assertThat(onSecond.history())
         .contains(new ChatEvent.Reply("You said meanwhile"), new ChatEvent.Reply("You said again"))

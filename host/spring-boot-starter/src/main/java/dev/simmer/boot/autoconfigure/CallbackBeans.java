@@ -17,6 +17,7 @@ class CallbackBeans {
   @Bean
   @ConditionalOnMissingBean(name = "simmerCallbacks")
   CallbackFilter simmerCallbacks(Host host, Environment environment) {
-    return new CallbackFilter(host.jobs(), URI.create(environment.getRequiredProperty("simmer.callbacks.url").strip()));
+    return new CallbackFilter(
+        host.jobs(), URI.create(environment.getRequiredProperty("simmer.callbacks.url").strip()));
   }
 }

@@ -41,7 +41,8 @@ final class CallbackFilter extends HttpFilter implements Ordered {
   }
 
   @Override
-  protected void doFilter(HttpServletRequest request, HttpServletResponse response, FilterChain chain)
+  protected void doFilter(
+      HttpServletRequest request, HttpServletResponse response, FilterChain chain)
       throws IOException, ServletException {
     String uri = request.getRequestURI();
     int slash = uri.lastIndexOf('/');

@@ -6,16 +6,18 @@ import dev.simmer.boot.Chat;
 import dev.simmer.boot.ChatEvent;
 import dev.simmer.boot.ChatLedger;
 import dev.simmer.host.JobView;
+import dev.simmer.host.inbox.JobRef;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.FluxSink;
 import reactor.core.scheduler.Scheduler;
 import reactor.core.scheduler.Schedulers;
 
-/** Visits the conversation's room for as long as each operation lasts. */
-record ChatHandle(Service service, Rooms rooms, ChatKey key) implements Chat {
+/** Keeps the conversation in use on this instance for as long as each operation lasts. */
+record ChatHandle(Service service, LocalChats chats, ChatKey key) implements Chat {
   private static final int MOST_UNREAD_EVENTS = 100_000;
 
   /** Output comes in pieces of up to tens of kilobytes. */
@@ -42,33 +44,38 @@ record ChatHandle(Service service, Rooms rooms, ChatKey key) implements Chat {
     int limit = service.options().maxMessageChars();
     checkArgument(!message.isBlank(), "The message is blank.");
     checkArgument(message.length() <= limit, "The message is longer than %s characters.", limit);
-    Rooms.Visit visit = rooms.visit(key);
+    LocalChats.Use use = chats.use(key);
     try {
-      // The caller gets a copy, since cancelling the original would skip the end of the visit.
-      return visit.room().send(message).whenComplete((reply, failure) -> visit.close()).copy();
+      // The caller gets a copy, since cancelling the original would skip the end of the use.
+      return use.local().send(message).whenComplete((reply, failure) -> use.close()).copy();
     } catch (RuntimeException e) {
-      visit.close();
+      use.close();
       throw e;
     }
   }
 
   @Override
   public Flux<ChatEvent> events() {
-    return Flux.using(() -> rooms.visit(key), visit -> eventsOf(visit.room().feed()))
+    return Flux.using(() -> chats.use(key), use -> eventsOf(use.local().feed()))
         .onBackpressureBuffer(MOST_UNREAD_EVENTS)
         .publishOn(SUBSCRIBERS);
   }
 
   @Override
   public List<ChatEvent> history() {
-    try (Rooms.Visit visit = rooms.visit(key)) {
-      return visit.room().history();
+    try (LocalChats.Use use = chats.use(key)) {
+      return use.local().history();
     }
   }
 
   @Override
   public List<JobView> jobs() {
     return service.host().jobs(key.sessionId());
+  }
+
+  @Override
+  public Optional<JobView> job(String jobId) {
+    return service.host().jobs().get(new JobRef(key.sessionId(), jobId));
   }
 
   @Override
@@ -81,8 +88,8 @@ record ChatHandle(Service service, Rooms rooms, ChatKey key) implements Chat {
 
   @Override
   public ChatLedger ledger() {
-    try (Rooms.Visit visit = rooms.visit(key)) {
-      return visit.room().ledger();
+    try (LocalChats.Use use = chats.use(key)) {
+      return use.local().ledger();
     }
   }
 

@@ -24,8 +24,8 @@ public final class ChatService implements Conversations, SmartLifecycle {
   private static final Logger LOG = LoggerFactory.getLogger(ChatService.class);
 
   private final Service service;
-  private final Rooms rooms = new Rooms(this::newRoom);
-  private final Sweeper sweeper;
+  private final LocalChats chats = new LocalChats(this::newLocalChat);
+  private final ChatUpkeep upkeep;
   private volatile boolean running;
 
   public ChatService(AgentParts parts, ConversationStore store, MeterRegistry meters) {
@@ -38,12 +38,12 @@ public final class ChatService implements Conversations, SmartLifecycle {
             new ChatMeters(meters, parts.host()),
             new AtomicBoolean(),
             Sinks.empty());
-    sweeper = new Sweeper(rooms);
+    upkeep = new ChatUpkeep(chats);
   }
 
   @Override
   public Chat get(String user, String id) {
-    return new ChatHandle(service, rooms, new ChatKey(user, id));
+    return new ChatHandle(service, chats, new ChatKey(user, id));
   }
 
   @Override
@@ -59,7 +59,7 @@ public final class ChatService implements Conversations, SmartLifecycle {
   @Override
   public void start() {
     service.host().onMail(this::openForMail);
-    sweeper.start();
+    upkeep.start();
     running = true;
   }
 
@@ -74,8 +74,8 @@ public final class ChatService implements Conversations, SmartLifecycle {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     } finally {
-      sweeper.close();
-      rooms.inUse().values().forEach(Room::release);
+      upkeep.close();
+      chats.inUse().values().forEach(LocalChat::release);
       var unused = service.drained().tryEmitEmpty();
       running = false;
     }
@@ -92,16 +92,16 @@ public final class ChatService implements Conversations, SmartLifecycle {
     return false;
   }
 
-  private Room newRoom(ChatKey key) {
+  private LocalChat newLocalChat(ChatKey key) {
     String sessionId = key.sessionId();
-    return new Room(
+    return new LocalChat(
         service,
-        new ChatHandle(service, rooms, key),
+        new ChatHandle(service, chats, key),
         key,
         () ->
-            rooms
+            chats
                 .find(sessionId)
-                .map(Room::feed)
+                .map(LocalChat::feed)
                 .filter(Feed::isWatched)
                 .ifPresent(feed -> service.inBackground(feed::jobsChanged)));
   }
@@ -111,8 +111,8 @@ public final class ChatService implements Conversations, SmartLifecycle {
   }
 
   private void open(ChatKey key) {
-    try (Rooms.Visit visit = rooms.visit(key)) {
-      var unused = visit.room().open("");
+    try (LocalChats.Use use = chats.use(key)) {
+      var unused = use.local().open("");
     }
   }
 }

@@ -25,7 +25,8 @@ final class ChatUpkeep implements AutoCloseable {
 
   void start() {
     long millis = INTERVAL.toMillis();
-    var unused = timer.scheduleWithFixedDelay(this::lookAtAll, millis, millis, TimeUnit.MILLISECONDS);
+    var unused =
+        timer.scheduleWithFixedDelay(this::lookAtAll, millis, millis, TimeUnit.MILLISECONDS);
   }
 
   @Override

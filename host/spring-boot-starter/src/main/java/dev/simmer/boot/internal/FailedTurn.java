@@ -16,10 +16,22 @@ final class FailedTurn {
     }
   }
 
+  /** Another instance took the conversation during a turn, so the rest of that was not stored. */
+  static final class DisplacedException extends IllegalStateException {
+    private static final long serialVersionUID = 1L;
+
+    DisplacedException(RuntimeException cause) {
+      super("another instance took the conversation while this one was frozen or cut off", cause);
+    }
+  }
+
   private FailedTurn() {}
 
   static String textFor(Throwable failure) {
     List<Throwable> causes = Throwables.getCausalChain(failure);
+    if (failure instanceof DisplacedException) {
+      return "Another instance took the conversation during this turn. Send what is still unanswered again.";
+    }
     if (causes.stream().anyMatch(AfterCallsException.class::isInstance)) {
       return "The agent could not finish. The calls above have been made, so ask it to carry on.";
     }

@@ -20,7 +20,7 @@ final class Feed {
   private final Supplier<List<ChatEvent>> history;
   private final Supplier<List<JobView>> jobs;
   private final List<FluxSink<ChatEvent>> subscribers = new CopyOnWriteArrayList<>();
-  private final JobBoard board = new JobBoard();
+  private final ShownJobs shownJobs = new ShownJobs();
   private final StringBuilder unfinishedReply = new StringBuilder();
   private List<ChatEvent> shown = List.of();
   private boolean busy;
@@ -32,7 +32,7 @@ final class Feed {
 
   synchronized void subscribe(FluxSink<ChatEvent> subscriber) {
     show(history.get());
-    publish(board.update(jobs.get()));
+    publish(shownJobs.update(jobs.get()));
     everything().forEach(subscriber::next);
     subscribers.add(subscriber);
   }
@@ -90,13 +90,17 @@ final class Feed {
 
   synchronized void jobsChanged() {
     if (isWatched()) {
-      publish(board.update(jobs.get()));
+      publish(shownJobs.update(jobs.get()));
     }
   }
 
-  /** Passes on the jobs' progress. That of jobs on other instances takes a query. */
-  synchronized void lookAtJobs(boolean elsewhereToo) {
-    publish(elsewhereToo && board.hasJobsElsewhere() ? board.update(jobs.get()) : board.look());
+  /** Passes on the progress of this instance's jobs, and decisions. It takes no query. */
+  synchronized void lookAtJobs() {
+    publish(shownJobs.look());
+  }
+
+  synchronized void close() {
+    shownJobs.close();
   }
 
   private void show(List<ChatEvent> now) {
@@ -110,7 +114,7 @@ final class Feed {
     List<ChatEvent> events = new ArrayList<>();
     events.add(new ChatEvent.Reset());
     events.addAll(shown);
-    events.addAll(board.state());
+    events.addAll(shownJobs.state());
     if (busy) {
       events.add(new ChatEvent.Turn(true));
     }

@@ -85,6 +85,8 @@ final class OpenChat {
       service.checkServing();
       UserMessage asked = new UserMessage(message);
       return Optional.of(conversation().turn(() -> run(asked, traces.message(sender))));
+    } catch (RuntimeException e) {
+      throw isDisplaced() && !service.draining().get() ? new FailedTurn.DisplacedException(e) : e;
     } finally {
       leave();
     }

@@ -49,7 +49,7 @@ record Service(
     }
   }
 
-  /** Runs upkeep that is done again at the next change or sweep, and so may fail. */
+  /** Runs upkeep that is done again at the next change, and so may fail. */
   void inBackground(Runnable upkeep) {
     THREADS.execute(
         () -> {

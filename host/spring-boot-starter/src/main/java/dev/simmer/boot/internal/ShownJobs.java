@@ -63,7 +63,8 @@ final class ShownJobs {
 
   /** Returns the events that bring a new subscriber up to date. */
   List<ChatEvent> state() {
-    return Stream.<ChatEvent>concat(shown.values().stream(), asked.values().stream().map(Question::event))
+    return Stream.<ChatEvent>concat(
+            shown.values().stream(), asked.values().stream().map(Question::event))
         .toList();
   }
 
