@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * The table of hosts, and the rule by which one counts as gone: its lock is gone, or its heartbeat
@@ -35,11 +36,22 @@ final class Hosts {
   private final Identity self;
   private volatile boolean hasBeenInterrupted;
 
+  /** The starts of the servers that this host has used, of which a failover adds one. */
+  private final Set<Long> serverStarts = ConcurrentHashMap.newKeySet();
+
   private record Host(long id, String name, long connectedAt, long seenAt, long serverStartedAt) {}
 
   private record Sighting(Host host, long now, long serverStartedAt) {
     long quietMillis() {
       return now - host.seenAt();
+    }
+
+    long connectedMillis() {
+      return now - host.connectedAt();
+    }
+
+    boolean wasOnAnotherServer() {
+      return host.serverStartedAt() != serverStartedAt;
     }
   }
 
@@ -114,6 +126,28 @@ final class Hosts {
     return Optional.ofNullable(census(sql, Duration.ZERO).living().get(hostId));
   }
 
+  /**
+   * Returns whether the server is new, and some host has yet to repeat the writes that a failover
+   * may have lost. A row may until then say that a call awaits approval, although it has run.
+   */
+  boolean mayLackWrites(Sql sql) throws SQLException {
+    List<Sighting> sightings = look(sql);
+    Optional<Sighting> own =
+        sightings.stream().filter(it -> it.host().id() == self.hostId()).findAny();
+    if (own.isEmpty() || own.get().wasOnAnotherServer()) {
+      return true;
+    }
+    boolean ownOutageIsRecent =
+        serverStarts.size() > 1 && own.get().connectedMillis() < timeouts.outageGrace().toMillis();
+    return sightings.stream()
+        .filter(it -> it.host().seenAt() != CLOSED)
+        .anyMatch(
+            it ->
+                it.wasOnAnotherServer()
+                    ? isExpectedBack(it, own.get())
+                    : ownOutageIsRecent && it.connectedMillis() < timeouts.blipGrace().toMillis());
+  }
+
   private Census census(Sql sql, Duration blipGrace) throws IOException, SQLException {
     List<Sighting> sightings = look(sql);
     Optional<Sighting> own =
@@ -170,26 +204,29 @@ final class Hosts {
   private boolean isExpectedBack(Sighting other, Sighting own) {
     long seenAt = other.host().seenAt();
     long started = other.serverStartedAt();
-    boolean failedOver = other.host().serverStartedAt() != started && started < seenAt;
+    boolean failedOver = other.wasOnAnotherServer() && started < seenAt;
     long outageEnded =
         Math.max(started, hasBeenInterrupted || failedOver ? own.host().connectedAt() : 0);
     return seenAt < outageEnded && other.now() - outageEnded < timeouts.outageGrace().toMillis();
   }
 
   private List<Sighting> look(Sql sql) throws SQLException {
-    return sql.query(
-        "SELECT *, %s AS now, %s AS started FROM simmer_hosts WHERE application = ?"
-            .formatted(backend.now(), backend.serverStart()),
-        row ->
-            new Sighting(
-                new Host(
-                    row.number("id"),
-                    row.text("name"),
-                    row.number("connected_at"),
-                    row.number("seen_at"),
-                    row.number("server_started_at")),
-                row.number("now"),
-                row.number("started")),
-        self.application());
+    List<Sighting> sightings =
+        sql.query(
+            "SELECT *, %s AS now, %s AS started FROM simmer_hosts WHERE application = ?"
+                .formatted(backend.now(), backend.serverStart()),
+            row ->
+                new Sighting(
+                    new Host(
+                        row.number("id"),
+                        row.text("name"),
+                        row.number("connected_at"),
+                        row.number("seen_at"),
+                        row.number("server_started_at")),
+                    row.number("now"),
+                    row.number("started")),
+            self.application());
+    sightings.forEach(each -> serverStarts.add(each.serverStartedAt()));
+    return sightings;
   }
 }

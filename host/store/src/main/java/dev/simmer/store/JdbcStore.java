@@ -223,6 +223,10 @@ public final class JdbcStore implements InboxStore {
   @Override
   public Optional<JobRecord> claim(JobRecord job) {
     long epoch = job.claim().epoch();
+    if (job.state() == JobState.AWAITING_APPROVAL && database.run(tables.hosts::mayLackWrites)) {
+      throw new StoreException(
+          "The database has just changed servers, so approvals wait until every host is back.");
+    }
     return changeAndRead(
         job.ref(),
         sql -> tables.jobWrites.claim(sql, job.ref(), epoch, hostName(), tables.hosts.census(sql)),

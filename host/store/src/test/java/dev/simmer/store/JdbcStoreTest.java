@@ -13,6 +13,7 @@ import static dev.simmer.store.contract.Samples.ref;
 import static dev.simmer.store.contract.Samples.running;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.simmer.host.inbox.Event;
 import dev.simmer.host.inbox.InboxStore.Hold;
@@ -62,6 +63,24 @@ class JdbcStoreTest {
     if (place != null) {
       place.close();
     }
+  }
+
+  @Test
+  void afterAFailoverNoApprovalIsClaimedUntilEveryHostIsBack() throws SQLException {
+    JdbcStore store = place.open();
+    store.write(letGo(running("bash_1")), null);
+    place.execute("UPDATE simmer_jobs SET state = 'awaiting_approval'");
+    JobRecord waiting = store.job(ref("bash_1")).orElseThrow();
+    place.execute(
+        """
+        INSERT INTO simmer_hosts
+        SELECT 7, application, 'on the old primary', 1, connected_at - 1, 1 FROM simmer_hosts
+        """);
+
+    assertThatThrownBy(() -> store.claim(waiting)).hasMessageContaining("changed servers");
+    place.execute("DELETE FROM simmer_hosts WHERE id = 7");
+
+    assertThat(store.claim(waiting)).isPresent();
   }
 
   @Test
