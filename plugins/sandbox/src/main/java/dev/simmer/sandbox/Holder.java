@@ -85,6 +85,15 @@ final class Holder implements AutoCloseable {
     open.add(this);
   }
 
+  /**
+   * Returns where every holder's directory is. The launcher gives a server a temporary directory
+   * that is deleted with it, which a holder may have to outlive.
+   */
+  static Path temporaryDirectory() {
+    Path ofTheJvm = Path.of(System.getProperty("java.io.tmpdir"));
+    return Boolean.getBoolean("simmer.ownsTmpdir") ? ofTheJvm.resolve("..").normalize() : ofTheJvm;
+  }
+
   ExtensionContext session() {
     return session;
   }
@@ -174,7 +183,7 @@ final class Holder implements AutoCloseable {
     Collections.addAll(builder.command(), programs.bash(), "-c", SCRIPT, name);
     builder.environment().clear();
     String mount = programs.mount();
-    Path directory = Files.createTempDirectory(DIRECTORY_PREFIX).toRealPath();
+    Path directory = Files.createTempDirectory(temporaryDirectory(), DIRECTORY_PREFIX).toRealPath();
     Collections.addAll(builder.command(), directory.toString(), mount);
     try {
       files.makeIn(directory);

@@ -57,8 +57,7 @@ final class View {
   private void applySettings(Bounds bounds, ExtensionContext session) throws IOException {
     rules.replace(rules.follow(TMP), Access.OWN, own.directory(TMP));
     rules.hide(Path.of("/run"));
-    // The JVM's temporary directory holds the own files of every other session.
-    rules.hide(Path.of(System.getProperty("java.io.tmpdir")));
+    rules.hide(Holder.temporaryDirectory());
     for (Path path : bounds.hidden()) {
       rules.hide(path);
     }
