@@ -6,31 +6,44 @@ import dev.simmer.host.JobView;
 import dev.simmer.sdk.JobStatus;
 import dev.simmer.sdk.Progress;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 
 /** What subscribers have been told of a conversation's jobs and approvals. Not thread-safe. */
-final class JobBoard {
-  private final Map<String, Approval> asked = new LinkedHashMap<>();
+final class ShownJobs {
+  /** The decision on another instance's job watches the store, so there is only one for each. */
+  private record Question(ChatEvent.Approval event, CompletableFuture<Boolean> decision) {}
+
+  private final Map<String, Question> asked = new LinkedHashMap<>();
+
+  /** The view of another instance's job goes on showing its question until it is read again. */
+  private final Set<String> decided = new HashSet<>();
+
   private Map<String, ChatEvent.Job> shown = Map.of();
   private List<JobView> views = List.of();
 
   /** Takes a new list of the jobs, and returns what has changed. */
   List<ChatEvent> update(List<JobView> jobs) {
     views = jobs;
+    decided.retainAll(jobs.stream().map(JobView::id).toList());
     return look();
   }
 
   /** Looks again at the same jobs, which takes no query, and returns what has changed. */
   List<ChatEvent> look() {
     List<ChatEvent> changes = new ArrayList<>();
-    for (Approval approval : List.copyOf(asked.values())) {
-      if (approval.decision().isDone()) {
-        asked.remove(approval.jobId());
-        changes.add(new ChatEvent.Decision(approval.jobId(), approval.decision().join()));
+    for (Question question : List.copyOf(asked.values())) {
+      if (question.decision().isDone()) {
+        String jobId = question.event().jobId();
+        asked.remove(jobId);
+        decided.add(jobId);
+        changes.add(new ChatEvent.Decision(jobId, question.decision().join()));
       }
     }
     Map<String, ChatEvent.Job> now = new LinkedHashMap<>();
@@ -41,8 +54,8 @@ final class JobBoard {
         changes.add(job);
       }
       view.approval()
-          .filter(approval -> asked.putIfAbsent(view.id(), approval) == null)
-          .ifPresent(approval -> changes.add(eventOf(approval)));
+          .filter(approval -> !asked.containsKey(view.id()) && !decided.contains(view.id()))
+          .ifPresent(approval -> changes.add(ask(approval)));
     }
     shown = now;
     return changes;
@@ -50,17 +63,20 @@ final class JobBoard {
 
   /** Returns the events that bring a new subscriber up to date. */
   List<ChatEvent> state() {
-    return Stream.concat(shown.values().stream(), asked.values().stream().map(JobBoard::eventOf))
+    return Stream.<ChatEvent>concat(
+            shown.values().stream(), asked.values().stream().map(Question::event))
         .toList();
   }
 
-  boolean hasJobsElsewhere() {
-    return views.stream()
-        .anyMatch(job -> job.status() == JobStatus.RUNNING && job.otherHost().isPresent());
+  void close() {
+    asked.values().forEach(question -> question.decision().cancel(false));
+    asked.clear();
   }
 
-  private static ChatEvent eventOf(Approval approval) {
-    return new ChatEvent.Approval(approval.jobId(), approval.text());
+  private ChatEvent ask(Approval approval) {
+    var event = new ChatEvent.Approval(approval.jobId(), approval.text());
+    asked.put(approval.jobId(), new Question(event, approval.decision()));
+    return event;
   }
 
   private static ChatEvent.Job snapshot(JobView job) {
@@ -75,7 +91,7 @@ final class JobBoard {
         job.startedAt(),
         job.exitCode().stream().boxed().findAny().orElse(null),
         progress.map(Progress::toString).orElse(null),
-        progress.flatMap(JobBoard::fraction).orElse(null),
+        progress.flatMap(ShownJobs::fraction).orElse(null),
         job.otherHost().orElse(null));
   }
 

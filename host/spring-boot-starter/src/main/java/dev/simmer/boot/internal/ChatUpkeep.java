@@ -8,20 +8,16 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 
-/** Has every room that is in use act on what has changed. An idle room makes no query. */
-final class Sweeper implements AutoCloseable {
-  private static final Logger LOG = LoggerFactory.getLogger(Sweeper.class);
+/** Has every conversation that is in use act on what has changed. An idle one makes no query. */
+final class ChatUpkeep implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(ChatUpkeep.class);
   private static final Duration INTERVAL = Duration.ofMillis(500);
 
-  /** The store has the progress of a job on another instance only every five seconds. */
-  private static final int SWEEPS_PER_LOOK_ELSEWHERE = 10;
-
-  private final Rooms rooms;
+  private final LocalChats chats;
   private final ScheduledExecutorService timer;
-  private long sweeps;
 
-  Sweeper(Rooms rooms) {
-    this.rooms = rooms;
+  ChatUpkeep(LocalChats chats) {
+    this.chats = chats;
     CustomizableThreadFactory threads = new CustomizableThreadFactory("simmer-chats-");
     threads.setDaemon(true);
     timer = Executors.newSingleThreadScheduledExecutor(threads);
@@ -29,7 +25,8 @@ final class Sweeper implements AutoCloseable {
 
   void start() {
     long millis = INTERVAL.toMillis();
-    var unused = timer.scheduleWithFixedDelay(this::sweep, millis, millis, TimeUnit.MILLISECONDS);
+    var unused =
+        timer.scheduleWithFixedDelay(this::lookAtAll, millis, millis, TimeUnit.MILLISECONDS);
   }
 
   @Override
@@ -37,9 +34,8 @@ final class Sweeper implements AutoCloseable {
     timer.shutdown();
   }
 
-  private void sweep() {
-    boolean elsewhere = ++sweeps % SWEEPS_PER_LOOK_ELSEWHERE == 0;
-    rooms.inUse().values().forEach(room -> attempt(() -> room.look(elsewhere)));
+  private void lookAtAll() {
+    chats.inUse().values().forEach(local -> attempt(local::look));
   }
 
   /** An outage shows in the health indicator. Here it would be logged twice a second. */
@@ -47,7 +43,7 @@ final class Sweeper implements AutoCloseable {
     try {
       step.run();
     } catch (RuntimeException e) {
-      LOG.debug("A sweep of the conversations failed", e);
+      LOG.debug("The upkeep of a conversation failed", e);
     }
   }
 }

@@ -23,11 +23,11 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A conversation's place on this instance: its waiting messages, its subscribers, and its session
+ * What this instance has of a conversation: its waiting messages, its subscribers, and its session
  * while this instance holds that. Opening and releasing take this object's lock.
  */
-final class Room {
-  private static final Logger LOG = LoggerFactory.getLogger(Room.class);
+final class LocalChat {
+  private static final Logger LOG = LoggerFactory.getLogger(LocalChat.class);
   private static final Duration ASK_HOLDER_EVERY = Duration.ofMillis(250);
   private static final Duration LONGEST_WAIT_FOR_HOLDER = Duration.ofMinutes(10);
 
@@ -47,8 +47,8 @@ final class Room {
   /** Differs after every turn, and with the starter's own memory after every message. */
   private record Stamp(Optional<Instant> activeAt, long messages) {}
 
-  /** Takes a callback for changes to jobs, because a job can outlive the room that started it. */
-  Room(Service service, Chat chat, ChatKey key, Runnable onJobChange) {
+  /** Takes a callback for changes to jobs, because a job can outlive this object. */
+  LocalChat(Service service, Chat chat, ChatKey key, Runnable onJobChange) {
     this.service = service;
     this.chat = chat;
     this.key = key;
@@ -128,7 +128,7 @@ final class Room {
   }
 
   /** Acts on what other instances have written, and on the passing of time. */
-  void look(boolean atJobsElsewhere) {
+  void look() {
     releaseIfUnwanted();
     if (changed.getAndSet(false)) {
       try {
@@ -139,12 +139,13 @@ final class Room {
       }
     }
     if (feed.isWatched()) {
-      feed.lookAtJobs(atJobsElsewhere);
+      feed.lookAtJobs();
     }
   }
 
-  void stopWatching() {
+  void close() {
     stopWatching.run();
+    feed.close();
   }
 
   synchronized void release() {
