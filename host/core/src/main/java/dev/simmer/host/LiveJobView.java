@@ -90,7 +90,7 @@ record LiveJobView(TrackedJob job, HostClock clock) implements JobView {
 
   @Override
   public String output(int maxChars) {
-    return job.peek(maxChars).body();
+    return job.news().peek(maxChars).body();
   }
 
   @Override

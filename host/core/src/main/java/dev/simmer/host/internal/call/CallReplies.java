@@ -106,7 +106,7 @@ public final class CallReplies {
     job.row().continueFrom(claimed);
     job.stopper().noteHandOff();
     noticeReady.complete(promiseEnding());
-    reply(build(() -> results.notice(job.peek(), true, "")));
+    reply(build(() -> results.notice(job.news().peek(), true, "")));
   }
 
   void prompted(String eventId) {
@@ -157,7 +157,7 @@ public final class CallReplies {
   }
 
   private void replyWithEnding(Ending end, ToolResult returned) {
-    JobSnapshot whole = job.peek();
+    JobSnapshot whole = job.news().peek();
     ToolResult finished = build(() -> results.ending(whole, returned));
     if (end.status() != JobStatus.EXITED) {
       // The result says that the call was stopped, and not what its tool had read.
@@ -184,14 +184,14 @@ public final class CallReplies {
     if (whole.status() != JobStatus.EXITED || !job.row().isDurable()) {
       return job.row().endQuietly(events.ended(whole));
     }
-    job.showEndingIn(receipt);
+    job.news().showEndingIn(receipt);
     return events.postEnding(whole, results.details(whole, returned), returned.attachments());
   }
 
   private void sendNotice(String person, Token owed) {
     boolean recorded = !job.row().isDurable() || job.row().isConfirmed();
     ToolResult notice =
-        build(() -> results.notice(job.showNewAsRunning(receipt), recorded, person));
+        build(() -> results.notice(job.news().showNewAsRunning(receipt), recorded, person));
     // The caller's callbacks may close the session, which waits for the ending. So the ending does
     // not wait for them; only its event does.
     try (Token held = to.inbox().holdBack(List.of(job.id()))) {
@@ -201,12 +201,12 @@ public final class CallReplies {
   }
 
   private void postEnding(ToolResult returned, Token owed) {
-    JobSnapshot whole = job.peek();
+    JobSnapshot whole = job.news().peek();
     ToolResult finished = build(() -> results.ending(whole, returned));
     try (owed) {
       var unusedHasRow = job.row().close();
       if (job.isLeft()) {
-        job.withdrawEnding();
+        job.news().withdrawEnding();
         job.row().vacate();
       } else {
         var unused =
@@ -249,7 +249,7 @@ public final class CallReplies {
           "The host failed to build the result of "
               + job.id()
               + ", which "
-              + job.describeState()
+              + job.news().describeState()
               + ".");
     }
   }

@@ -112,7 +112,7 @@ final class ToolsJob implements Job {
 
   @Override
   public void waitingForInput(boolean waiting) {
-    Optional<String> eventId = job.setWaitingForInput(waiting);
+    Optional<String> eventId = job.news().setWaitingForInput(waiting);
     if (eventId.isEmpty()) {
       return;
     }

@@ -26,7 +26,7 @@ public record JobEvents(TrackedJob job, ResultSanitizer sanitizer) {
     details.forEach(payload::putIfAbsent);
     String type = job.origin().endingType();
     Event event = event(Inbox.endingId(job.id()), type, text(whole.state(), whole), payload);
-    return job.postEnding(event.withAttachments(attachments), job.row().ending(ended(whole)));
+    return job.news().postEnding(event.withAttachments(attachments), job.row().ending(ended(whole)));
   }
 
   /** Returns what the store keeps of how the job ended. */
@@ -41,23 +41,23 @@ public record JobEvents(TrackedJob job, ResultSanitizer sanitizer) {
   }
 
   public void postPrompt(String eventId) {
-    JobSnapshot whole = job.peek();
+    JobSnapshot whole = job.news().peek();
     String news = "is waiting for input; " + Wording.howToAnswer(sanitizer.toolbox());
-    job.post(event(eventId, Event.JOB_NEEDS_INPUT, text(news, whole), whole.payload()));
+    job.news().post(event(eventId, Event.JOB_NEEDS_INPUT, text(news, whole), whole.payload()));
   }
 
   public void postMatch(String line) {
-    JobSnapshot whole = job.peek();
+    JobSnapshot whole = job.news().peek();
     Map<String, Object> payload = whole.payload();
     payload.put("line", line);
     String text =
         "%s (%s) printed a line that you were watching for, and %s:\n%s"
             .formatted(job.id(), job.label(), whole.state(), line);
-    job.post(event(Inbox.newId(job.id()), Event.JOB_MATCHED, text, payload));
+    job.news().post(event(Inbox.newId(job.id()), Event.JOB_MATCHED, text, payload));
   }
 
   private String text(String news, JobSnapshot whole) {
-    String unread = job.peekUnread().body();
+    String unread = job.news().peekUnread().body();
     String remark =
         unread.length() < whole.body().length() ? "[Output that you have read is left out.]" : "";
     return Wording.lines(Wording.headline(job.id(), job.label(), news), remark, unread);

@@ -136,11 +136,11 @@ public final class JobTable {
   /** Keeps a job's attachments for whoever reads its ending, in place of the oldest job's. */
   public synchronized void keepAttachments(TrackedJob job, List<Attachment> attachments) {
     if (!attachments.isEmpty()) {
-      job.keepAttachments(attachments);
+      job.news().keepAttachments(attachments);
       withAttachments.add(job);
     }
     if (withAttachments.size() > JOBS_WITH_ATTACHMENTS) {
-      withAttachments.remove().keepAttachments(List.of());
+      withAttachments.remove().news().keepAttachments(List.of());
     }
   }
 
@@ -219,7 +219,7 @@ public final class JobTable {
   public void share(JobTable earlier) {
     for (TrackedJob job : earlier.all()) {
       if (job.isAlive()) {
-        job.moveTo(factory.inbox());
+        job.news().moveTo(factory.inbox());
         sessionSlots.add(job);
         synchronized (this) {
           listed.putIfAbsent(job.id(), job);

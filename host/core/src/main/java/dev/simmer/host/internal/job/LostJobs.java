@@ -25,7 +25,7 @@ public record LostJobs(JobFactory factory, ExtensionContext context) {
       job.row().takeOverToEnd(claimed);
       var unused =
           new JobEvents(job, factory.toolboxes().sanitizer(lease.toolbox(), call))
-              .postEnding(job.peek(), Map.of(), List.of());
+              .postEnding(job.news().peek(), Map.of(), List.of());
     }
   }
 }

@@ -82,7 +82,7 @@ final class RemoteJob implements JobControl {
   private void steer(JobRequest request) {
     if (row.state() != JobState.RUNNING || row.claim().vacant()) {
       throw new ToolException(
-          standIn.id() + " " + standIn.describeState() + ", and takes no input now.");
+          standIn.id() + " " + standIn.news().describeState() + ", and takes no input now.");
     }
     send(request);
   }

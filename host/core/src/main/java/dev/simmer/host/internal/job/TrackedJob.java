@@ -3,22 +3,16 @@ package dev.simmer.host.internal.job;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Comparators;
-import com.google.errorprone.annotations.concurrent.GuardedBy;
-import dev.simmer.host.inbox.Event;
 import dev.simmer.host.inbox.JobRecord;
 import dev.simmer.host.inbox.JobRef;
 import dev.simmer.host.inbox.JobState;
 import dev.simmer.host.internal.concurrent.Tasks;
 import dev.simmer.host.internal.concurrent.Times;
 import dev.simmer.host.internal.concurrent.Token;
-import dev.simmer.host.internal.delivery.Inbox;
-import dev.simmer.host.internal.delivery.Receipt;
-import dev.simmer.host.internal.output.Excerpt;
 import dev.simmer.host.internal.output.JobLog;
 import dev.simmer.host.internal.output.masking.Secrets;
 import dev.simmer.host.internal.output.spooling.Stream;
 import dev.simmer.host.time.HostClock;
-import dev.simmer.sdk.Attachment;
 import dev.simmer.sdk.JobControl;
 import dev.simmer.sdk.JobHandle;
 import dev.simmer.sdk.JobReport;
@@ -35,26 +29,23 @@ import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
- * A job's state and output, as everyone but its own tool sees them. It outlives the call that
+ * A job's state, and the ways in which anyone but its own tool changes it. It outlives the call that
  * started it. Once the work is gone it refers to no plugin, so that a reload can free the code.
  */
 public final class TrackedJob implements JobHandle {
   /** How long a tool has to return after it was told to stop. */
   public static final Duration GRACE = Duration.ofSeconds(5);
 
-  private static final Logger LOG = LoggerFactory.getLogger(TrackedJob.class);
+  
 
   private final JobRef ref;
   private final JobRecord.Origin origin;
   private final boolean listed;
   private final JobLog log;
-  private final JobReader reader;
+  private final JobNews news;
   private final HostClock clock;
   private final Duration start;
   private final Race race;
@@ -72,18 +63,17 @@ public final class TrackedJob implements JobHandle {
   private final CompletableFuture<Ending> ending = new CompletableFuture<>();
   private final CompletableFuture<@Nullable Void> reported = new CompletableFuture<>();
 
-  @GuardedBy("this")
-  private CompletableFuture<@Nullable Void> nextPrompt = new CompletableFuture<>();
+  
 
   private final AtomicReference<Phase> phase;
-  private volatile Inbox inbox;
-  private volatile boolean waitingForInput;
-  private volatile boolean stoppedOnRequest;
+  
+  
+  
   private volatile boolean displaced;
   private volatile String stoppedBy = "";
   private volatile String label = "";
   private volatile boolean logKept;
-  private volatile List<Attachment> attachments = List.of();
+  
 
   /**
    * @param listed false for a brief call, which has no id and is never handed off
@@ -99,11 +89,11 @@ public final class TrackedJob implements JobHandle {
       boolean own) {
     this.origin = origin;
     this.listed = listed;
-    this.reader = reader;
+    
     ref = new JobRef(factory.link().sessionId(), reader.id());
     log = reader.log();
     clock = factory.clock();
-    inbox = factory.inbox();
+    news = new JobNews(this, reader, factory.inbox());
     Duration age = Duration.between(origin.startedAt(), clock.instant());
     start = clock.now().minus(Comparators.max(age, Duration.ZERO));
     race = new Race(earlier != null);
@@ -136,6 +126,10 @@ public final class TrackedJob implements JobHandle {
     return log;
   }
 
+  public JobNews news() {
+    return news;
+  }
+
   public Stopper stopper() {
     return stopper;
   }
@@ -155,6 +149,11 @@ public final class TrackedJob implements JobHandle {
   /** Returns the writer of the row of one of this host's own jobs. */
   public JobRow row() {
     return requireNonNull(row);
+  }
+
+  /** Returns nothing for a job that is, or was, another host's. */
+  Optional<JobRow> ownRow() {
+    return Optional.ofNullable(row);
   }
 
   public Phase phase() {
@@ -292,7 +291,7 @@ public final class TrackedJob implements JobHandle {
     phase.set(Phase.of(latest));
     label = latest.display().label();
     Optional.ofNullable(latest.display().progress()).ifPresent(activity::report);
-    prompt(latest.display().waitingForInput()).ifPresent(prompted -> prompted.complete(null));
+    news.mirrorPrompt(latest.display().waitingForInput());
   }
 
   @Override
@@ -322,7 +321,7 @@ public final class TrackedJob implements JobHandle {
 
   @Override
   public boolean isWaitingForInput() {
-    return !ending.isDone() && waitingForInput;
+    return !ending.isDone() && news.isAtPrompt();
   }
 
   @Override
@@ -345,22 +344,22 @@ public final class TrackedJob implements JobHandle {
 
   @Override
   public JobReport readNew(@Nullable String filter) {
-    return shown(reader.readNew(reading(), filter, reader.limit()));
+    return news.readNew(filter);
   }
 
   @Override
   public JobReport readAll(@Nullable String filter) {
-    return shown(reader.readAll(reading(), filter, reader.limit()));
+    return news.readAll(filter);
   }
 
   @Override
   public JobReport readFrom(long offset, @Nullable String filter) {
-    return shown(reader.readFrom(reading(), offset, filter));
+    return news.readFrom(offset, filter);
   }
 
   @Override
   public void markSeen() {
-    show(CurrentCall.receiptFor(inbox), ending.isDone(), isWaitingForInput());
+    news.markSeen();
   }
 
   @Override
@@ -383,13 +382,7 @@ public final class TrackedJob implements JobHandle {
 
   @Override
   public void stop() {
-    synchronized (this) {
-      stoppedOnRequest = true;
-      // Another host may not get the request for long, so that job's ending is still to be told.
-      if (row != null) {
-        CurrentCall.receiptFor(inbox).showEnding(id());
-      }
-    }
+    news.stoppedByModel();
     kill("");
   }
 
@@ -403,132 +396,22 @@ public final class TrackedJob implements JobHandle {
     return id() + " " + status();
   }
 
-  /** Shows the model what is new, within {@code maxChars}. */
-  public JobSnapshot showNew(int maxChars) {
-    return shown(reader.readNew(reading(), null, maxChars));
-  }
-
-  /** Shows the model what is new as if the job still ran, even if it has just ended. */
-  public JobSnapshot showNewAsRunning(Receipt receipt) {
-    return shown(receipt, reader.readNew(reading(null, isWaitingForInput()), null, reader.limit()));
-  }
-
-  /** Returns all of the output, without counting it as seen. */
-  public JobSnapshot peek() {
-    return peek(reader.limit());
-  }
-
-  public JobSnapshot peek(int maxChars) {
-    return readOrSaySo(() -> reader.readAll(reading(), null, maxChars));
-  }
-
-  /** Returns the output that the model has not read, without counting it as read. */
-  JobSnapshot peekUnread() {
-    return readOrSaySo(() -> reader.peekNew(reading()));
-  }
-
   public Duration age() {
     return clock.now().minus(start);
-  }
-
-  /** Completes a sentence that begins with the job's id. */
-  public String describeState() {
-    JobReader.State state = reading();
-    return state.words()
-        + (state.ending() != null && isAlive() ? ", but something that it started still runs" : "");
   }
 
   public void describe(String text, Secrets secrets) {
     label = Wording.label(secrets.mask(text));
   }
 
-  /** Sets what a read of the ending passes on. */
-  public void keepAttachments(List<Attachment> returned) {
-    attachments = returned;
-  }
-
   /** Commits the hand-off, and returns whether the caller must send the notice. */
-  public synchronized boolean handOff(boolean automatic) {
-    boolean committed = listed && race.handOff(automatic);
-    if (committed) {
-      inbox.expectEnding(id());
-    }
-    return committed;
-  }
-
-  /** Notes whether the job is at a prompt. If that is new, returns the id for its event. */
-  public Optional<String> setWaitingForInput(boolean waiting) {
-    Optional<CompletableFuture<@Nullable Void>> prompted;
-    Optional<String> eventId;
-    synchronized (this) {
-      if (waiting == waitingForInput) {
-        return Optional.empty();
-      }
-      inbox.withdrawPrompt(id());
-      prompted = prompt(waiting);
-      eventId = prompted.map(unused -> inbox.expectPrompt(id()));
-    }
-    prompted.ifPresent(signal -> signal.complete(null));
-    row().showSoon();
-    return eventId;
-  }
-
-  /** Returns the signal to give, under no lock, if the job has just come to a prompt. */
-  private synchronized Optional<CompletableFuture<@Nullable Void>> prompt(boolean waiting) {
-    boolean isNew = waiting && !waitingForInput && !stoppedOnRequest;
-    waitingForInput = waiting;
-    if (!isNew) {
-      return Optional.empty();
-    }
-    CompletableFuture<@Nullable Void> prompted = nextPrompt;
-    nextPrompt = new CompletableFuture<>();
-    return Optional.of(prompted);
-  }
-
-  /** Completes when the job stands at a prompt that the model has not read. */
-  public synchronized CompletableFuture<?> unseenPrompt() {
-    return isWaitingForInput() && inbox.hasUnseenPrompt(id())
-        ? CompletableFuture.completedFuture(null)
-        : nextPrompt;
-  }
-
-  /** Posts an event other than the ending, unless the model has stopped the job. */
-  void post(Event event) {
-    Optional<Inbox.Write> withRow = Optional.ofNullable(row).flatMap(JobRow::news);
-    synchronized (this) {
-      if (!stoppedOnRequest && !isLeft()) {
-        withRow.ifPresentOrElse(write -> inbox.post(event, write), () -> inbox.post(event));
-      }
-    }
-  }
-
-  synchronized CompletableFuture<Boolean> postEnding(Event event, Inbox.Write write) {
-    return inbox.postEnding(event, write);
-  }
-
-  /** Notes that an event is to come for the ending, and that {@code receipt} shows the same. */
-  public synchronized void showEndingIn(Receipt receipt) {
-    inbox.expectEnding(id());
-    receipt.showEnding(id());
-  }
-
-  /** Notes that the job will post no ending here, since it was left to another host. */
-  public synchronized void withdrawEnding() {
-    inbox.stopExpectingEnding(id());
+  public boolean handOff(boolean automatic) {
+    return listed && news.expectEndingIf(() -> race.handOff(automatic));
   }
 
   /** Asks for the hand-off. {@code person} is empty if the host itself wants it. */
   public void wantHandOff(String person) {
     handOffWanted.complete(person);
-  }
-
-  /** Returns whether the job has an event that the model has not had and is not being given. */
-  public boolean hasNews() {
-    return inbox.hasNewsOf(id());
-  }
-
-  public boolean hasWaitingEvent() {
-    return inbox.hasWaitingEventOf(id());
   }
 
   public void abort() {
@@ -556,14 +439,6 @@ public final class TrackedJob implements JobHandle {
   public void at(Duration moment, Runnable decision) {
     HostClock.Timer timer = Times.afterTies(clock, Times.until(clock, moment), decision);
     Tasks.after(ending, ended -> timer.cancel());
-  }
-
-  /** Sends the job's events to the inbox of the session that has taken over from its own. */
-  synchronized void moveTo(Inbox successor) {
-    inbox = successor;
-    if (race.isHandedOff() && !ending.isDone()) {
-      successor.expectEnding(id());
-    }
   }
 
   /** Stops the job, or whatever it has left behind. */
@@ -623,49 +498,6 @@ public final class TrackedJob implements JobHandle {
     }
   }
 
-  private JobReader.State reading() {
-    Ending ended = ending.isDone() ? ending.join() : null;
-    return reading(ended, ended == null && waitingForInput);
-  }
-
-  private JobReader.State reading(@Nullable Ending ended, boolean atPrompt) {
-    String words = ended == null && !atPrompt ? describeWork() : Wording.state(ended, atPrompt);
-    return new JobReader.State(ended, race.isAutoDetached(), atPrompt, words);
-  }
-
-  /** An ending must be reported even if its output cannot be. */
-  private JobSnapshot readOrSaySo(Supplier<JobSnapshot> read) {
-    try {
-      return read.get();
-    } catch (RuntimeException | OutOfMemoryError e) {
-      LOG.error("Could not read the output of {}", id(), e);
-      return reader.unreadable(reading());
-    }
-  }
-
-  private JobSnapshot shown(JobSnapshot snapshot) {
-    return shown(CurrentCall.receiptFor(inbox), snapshot);
-  }
-
-  private JobSnapshot shown(Receipt receipt, JobSnapshot snapshot) {
-    Excerpt excerpt = snapshot.excerpt();
-    if (excerpt.consumedFrom() != null) {
-      receipt.showOutput(() -> log.takeBack(excerpt));
-    }
-    show(receipt, snapshot.ending() != null, snapshot.waitingForInput());
-    return snapshot;
-  }
-
-  /** Locked, so that a hand-off cannot come between the reading and the expecting of its event. */
-  private synchronized void show(Receipt receipt, boolean ended, boolean prompt) {
-    if (ended) {
-      receipt.showEnding(id());
-      CurrentCall.attach(attachments.isEmpty() ? inbox.attachmentsOf(id()) : attachments);
-    } else if (prompt) {
-      receipt.showPrompt(id());
-    }
-  }
-
   private void stopIf(boolean committed) {
     if (committed) {
       at(clock.now().plus(GRACE), this::abandon);
@@ -678,10 +510,4 @@ public final class TrackedJob implements JobHandle {
     Optional.ofNullable(row).ifPresent(JobRow::changed);
   }
 
-  /** Completes a sentence that begins with the id of a job that has not ended. */
-  private String describeWork() {
-    return isWaitingForApproval()
-        ? "is waiting for a person's approval"
-        : "is still running" + progress().map(known -> " (" + known + ")").orElse("");
-  }
 }

@@ -27,7 +27,7 @@ record AwaitedJob(
     implements AutoCloseable {
   static AwaitedJob of(HostClock clock, TrackedJob job, Optional<LinePattern> pattern) {
     Optional<PatternSearch> search = pattern.map(wanted -> new PatternSearch(clock, job, wanted));
-    boolean onlyLeftovers = search.isEmpty() && job.hasEnded() && !job.hasNews() && job.isAlive();
+    boolean onlyLeftovers = search.isEmpty() && job.hasEnded() && !job.news().hasNews() && job.isAlive();
     Optional<LeftoverPoll> leftovers =
         onlyLeftovers ? Optional.of(new LeftoverPoll(clock, job)) : Optional.empty();
     CompletableFuture<?> outcome =
@@ -36,7 +36,7 @@ record AwaitedJob(
             .or(() -> leftovers.map(poll -> poll.allGone))
             .orElse(job.whenEnded());
     return new AwaitedJob(
-        job, search, leftovers, CompletableFuture.anyOf(outcome, job.unseenPrompt()));
+        job, search, leftovers, CompletableFuture.anyOf(outcome, job.news().unseenPrompt()));
   }
 
   private Optional<Match> match() {

@@ -39,7 +39,7 @@ record JobsList(HostClock clock, JobTable table, StoredJobs stored, int mostReco
       text.add("[Only this host's jobs are listed. " + e.getMessage() + "]");
     }
     for (TrackedJob job : local) {
-      text.add(line(job.id(), job.label(), job.describeState(), job.age()));
+      text.add(line(job.id(), job.label(), job.news().describeState(), job.age()));
       details.add(withAge(JobDetails.of(job), job.age()));
     }
     return JobDetails.result(text.toString(), details);

@@ -201,7 +201,7 @@ public record JobsTool(
     return namedOr(
         arguments,
         job ->
-            job.hasEnded() ? job.hasNews() || (leftoversToo && job.isAlive()) : job.isHandedOff());
+            job.hasEnded() ? job.news().hasNews() || (leftoversToo && job.isAlive()) : job.isHandedOff());
   }
 
   private List<TrackedJob> namedOr(Arguments arguments, Predicate<TrackedJob> byDefault) {
@@ -211,7 +211,7 @@ public record JobsTool(
   }
 
   private static String line(TrackedJob job) {
-    return Wording.headline(job.id(), job.label(), job.describeState());
+    return Wording.headline(job.id(), job.label(), job.news().describeState());
   }
 
   private static ToolResult result(String text, List<TrackedJob> jobs) {

@@ -68,14 +68,14 @@ record JobsWait(HostClock clock, Inbox inbox, Waker waker, ToolboxSlot toolboxes
       TrackedJob job = each.job();
       if (read.contains(each)) {
         Optional<String> matched = each.takeMatchedLine();
-        JobSnapshot snapshot = job.showNew(share);
+        JobSnapshot snapshot = job.news().showNew(share);
         text.add(ModelText.cut(each.describe(snapshot, matched, toolboxes.current()), share));
         Map<String, Object> details =
             JobDetails.of(job.id(), snapshot.status(), snapshot.exitCode());
         matched.ifPresent(line -> details.put("line", line));
         jobs.add(details);
       } else {
-        text.add("[" + job.id() + " " + job.describeState() + ".]");
+        text.add("[" + job.id() + " " + job.news().describeState() + ".]");
         jobs.add(JobDetails.of(job));
       }
     }

@@ -79,7 +79,7 @@ public final class Watches {
             TrackedJob job = search.job();
             if (line.isPresent() && matchesNeeded.decrementAndGet() == 0) {
               // Until its event has been delivered, the line is still one that a wait should find.
-              search.remember(line.get(), () -> !job.hasWaitingEvent());
+              search.remember(line.get(), () -> !job.news().hasWaitingEvent());
               post(call, job, line.get().line(), owed);
             } else if (line.isEmpty() && missesAllowed.decrementAndGet() < 0) {
               owed.close();
