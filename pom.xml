@@ -626,6 +626,12 @@
                   <exclude>dev.simmer.host.JobView#ref()</exclude>
                   <exclude>dev.simmer.host.JobView#state()</exclude>
                   <exclude>dev.simmer.host.JobView#user()</exclude>
+                  <!-- Only adapters called these, which no page showed. They are in SessionControl. -->
+                  <exclude>dev.simmer.host.Session#assumeModel(dev.simmer.ttl.Model)</exclude>
+                  <exclude>dev.simmer.host.Session#changeDirectory(java.nio.file.Path)</exclude>
+                  <exclude>dev.simmer.host.Session#hasEvents()</exclude>
+                  <exclude>dev.simmer.host.Session#limitCalls(java.time.Duration)</exclude>
+                  <exclude>dev.simmer.host.Session#owedJobs()</exclude>
                   <!-- japicmp overlooks that this new element has a default. -->
                   <exclude>dev.simmer.sdk.Param#aliases()</exclude>
                 </excludes>

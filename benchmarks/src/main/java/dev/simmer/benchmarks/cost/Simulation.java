@@ -54,7 +54,7 @@ final class Simulation implements AutoCloseable {
     }
     try (Session session = host.newSession().model(MODEL).open()) {
       Bill bill = new Bill(clock);
-      policy.companionsCallLimit().ifPresent(session::limitCalls);
+      policy.companionsCallLimit().ifPresent(session.control()::limitCalls);
       ModelActivity overMcp = new ModelActivity(session, clock);
       if (policy.companionsCallLimit().isPresent()) {
         overMcp.keepWarm(line -> bill.turn());

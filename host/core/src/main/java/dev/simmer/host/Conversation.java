@@ -211,7 +211,7 @@ public final class Conversation {
     CompletableFuture<Boolean> ended = new CompletableFuture<>();
     CompletableFuture<Boolean> earlier = lastTurn.getAndSet(ended);
     try {
-      session.clock().await(earlier);
+      session.control().clock().await(earlier);
     } catch (InterruptedException e) {
       var unused = earlier.thenAccept(ended::complete);
       Thread.currentThread().interrupt();

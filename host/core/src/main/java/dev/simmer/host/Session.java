@@ -12,13 +12,15 @@ import dev.simmer.host.internal.delivery.StoreQueue;
 import dev.simmer.host.internal.delivery.Waker;
 import dev.simmer.host.internal.job.Question;
 import dev.simmer.host.internal.job.TrackedJob;
+import dev.simmer.host.internal.session.AdaptersView;
+import dev.simmer.host.internal.session.CallOptions;
 import dev.simmer.host.internal.session.HostSessions;
 import dev.simmer.host.internal.session.SessionLifeCycle;
 import dev.simmer.host.internal.session.SessionOptions;
 import dev.simmer.host.internal.session.SessionParts;
 import dev.simmer.host.internal.toolbox.Attributes;
 import dev.simmer.host.internal.toolbox.SessionScope;
-import dev.simmer.host.time.HostClock;
+import dev.simmer.host.spi.SessionControl;
 import dev.simmer.sdk.Attribute;
 import dev.simmer.sdk.ExtensionContext;
 import dev.simmer.sdk.SessionListener;
@@ -37,7 +39,6 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -69,6 +70,15 @@ public final class Session implements AutoCloseable {
   /** Returns the session as plugins see it, with its budget and its jobs. */
   public ExtensionContext extensionContext() {
     return parts.context;
+  }
+
+  /**
+   * Returns what only an adapter for a framework or a protocol needs.
+   *
+   * @since 0.3.0
+   */
+  public SessionControl control() {
+    return new AdaptersView(parts);
   }
 
   /** Returns the tools, in order of name. They change only with a reload, and between turns. */
@@ -113,32 +123,6 @@ public final class Session implements AutoCloseable {
   }
 
   /**
-   * States, for a framework's adapter, the model and retention that its client really asks for. A
-   * model that the embedder selected wins, and takes only a retention that it left unstated.
-   */
-  public void assumeModel(Model model) {
-    parts.cache.assume(requireNonNull(model));
-  }
-
-  /**
-   * Replaces the {@linkplain Builder#callLimit call limit} for later calls.
-   *
-   * @since 0.2.0
-   */
-  public void limitCalls(Duration limit) {
-    parts.callOptions.callLimit = Optional.of(checkedCallLimit(limit));
-  }
-
-  /**
-   * Replaces the directory in which later calls work.
-   *
-   * @since 0.2.0
-   */
-  public void changeDirectory(Path directory) {
-    parts.callOptions.directory = directory.toAbsolutePath().normalize();
-  }
-
-  /**
    * Sets how a person is asked from now on; see {@link Builder#onApproval}. An approval that comes
    * back from another host is asked as the session opens, so only the builder's handler gets it.
    *
@@ -165,25 +149,6 @@ public final class Session implements AutoCloseable {
    */
   public ModelRequest requestStarted() {
     return new ModelRequest(parts.cache.requestStarted());
-  }
-
-  /**
-   * Reports that the next request will not begin as the last one did, as after a compaction. The
-   * old prompt is then not kept warm, and the next request is not counted as a miss.
-   *
-   * @since 0.3.0
-   */
-  public void promptReplaced() {
-    parts.cache.wentCold();
-  }
-
-  /**
-   * Returns the host's clock.
-   *
-   * @since 0.3.0
-   */
-  public HostClock clock() {
-    return parts.clock;
   }
 
   /**
@@ -227,22 +192,6 @@ public final class Session implements AutoCloseable {
   }
 
   /**
-   * Returns the ids of the jobs of which the model has yet to hear, and takes nothing. They are the
-   * jobs that have an unacknowledged event, and those that are running in the background on this
-   * host, other than servers: a server has printed the pattern that the model waited for.
-   *
-   * @since 0.2.0
-   */
-  public Set<String> owedJobs() {
-    Set<String> servers =
-        parts.jobs.all().stream()
-            .filter(job -> job.activity().isServer() && !job.hasEnded())
-            .map(TrackedJob::id)
-            .collect(Collectors.toSet());
-    return parts.inbox.jobsWithUnseenEvents(id -> !servers.contains(id));
-  }
-
-  /**
    * Returns whether the session has nothing to do until it has mail, so that a server may as well
    * {@link #release()} it. No event waits, its cache is no longer being kept warm, and each job of
    * which the model has yet to hear is parked, awaits approval or is on another host.
@@ -250,21 +199,11 @@ public final class Session implements AutoCloseable {
    * @since 0.3.0
    */
   public boolean isIdle() {
-    return !hasEvents()
+    return !control().hasEvents()
         && !parts.cache.isKeptWarm()
-        && owedJobs().stream()
+        && control().owedJobs().stream()
             .flatMap(id -> parts.jobs.local(id).stream())
             .allMatch(TrackedJob::isWaiting);
-  }
-
-  /**
-   * Returns whether something has happened that the model has not acknowledged, and takes nothing.
-   * The event may need a moment more before it can be {@linkplain #takeEvents() taken}.
-   *
-   * @since 0.2.0
-   */
-  public boolean hasEvents() {
-    return parts.inbox.hasUnseenEvents();
   }
 
   /**
@@ -374,11 +313,6 @@ public final class Session implements AutoCloseable {
     return parts;
   }
 
-  private static Duration checkedCallLimit(Duration limit) {
-    checkArgument(limit.compareTo(Duration.ZERO) > 0, "the call limit must be positive");
-    return limit;
-  }
-
   private void runWake(WakeHandler handler, Offer offer) throws Exception {
     parts.cache.countWake();
     try (Turn turn = beginTurn()) {
@@ -450,7 +384,7 @@ public final class Session implements AutoCloseable {
 
     /** Sets the time at which the client gives up on a call. Every tool hands off by then. */
     public Builder callLimit(Duration limit) {
-      callLimit = checkedCallLimit(limit);
+      callLimit = CallOptions.checkedLimit(limit);
       return this;
     }
 

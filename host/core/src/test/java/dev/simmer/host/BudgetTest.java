@@ -146,14 +146,14 @@ class BudgetTest {
   @Test
   void clientsModelFillsInOnlyWhatTheEmbedderLeftUnsaid() {
     Session session = rig.open(rig.host().newSession());
-    session.assumeModel(Rig.FIVE_MINUTES);
+    session.control().assumeModel(Rig.FIVE_MINUTES);
     assertThat(budget()).hasValue(270);
 
     session.selectModel(Model.of("anthropic", "claude-opus-5"));
     assertThat(budget()).hasValue(270);
 
     session.selectModel(Rig.ONE_HOUR);
-    session.assumeModel(Rig.FIVE_MINUTES);
+    session.control().assumeModel(Rig.FIVE_MINUTES);
     assertThat(budget()).hasValue(3570);
   }
 

@@ -83,7 +83,7 @@ class ConversationTest {
     clock.advance(ofSeconds(2));
 
     assertThat(messages).endsWith(ANSWER).noneMatch(text -> text.contains("old-news"));
-    assertThat(session.owedJobs()).isEmpty();
+    assertThat(session.control().owedJobs()).isEmpty();
   }
 
   @Test

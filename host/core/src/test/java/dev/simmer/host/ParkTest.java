@@ -207,7 +207,7 @@ class ParkTest {
         });
     Node a = cluster.start("a");
     Session session = cluster.open(a);
-    session.limitCalls(Duration.ofSeconds(1));
+    session.control().limitCalls(Duration.ofSeconds(1));
     a.faulty().hang();
 
     cluster.call(session, "late", false);

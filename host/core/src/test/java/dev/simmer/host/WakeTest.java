@@ -46,14 +46,14 @@ class WakeTest {
     try (Turn turn = rig.session().beginTurn()) {
       background(5, "a");
       rig.advance(4);
-      assertThat(rig.session().hasEvents()).isFalse();
+      assertThat(rig.session().control().hasEvents()).isFalse();
 
       rig.advance(1);
       EventBatch batch = rig.session().takeEvents().orElseThrow();
-      assertThat(rig.session().hasEvents()).isTrue();
+      assertThat(rig.session().control().hasEvents()).isTrue();
 
       batch.acknowledge();
-      assertThat(rig.session().hasEvents()).isFalse();
+      assertThat(rig.session().control().hasEvents()).isFalse();
     }
   }
 

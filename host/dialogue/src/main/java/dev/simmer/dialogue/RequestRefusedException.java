@@ -11,7 +11,8 @@ public final class RequestRefusedException extends RuntimeException {
 
   private final boolean tooLarge;
 
-  RequestRefusedException(String message, boolean tooLarge, Throwable cause) {
+  /** Creates the exception. */
+  public RequestRefusedException(String message, boolean tooLarge, Throwable cause) {
     super(message, cause);
     this.tooLarge = tooLarge;
   }

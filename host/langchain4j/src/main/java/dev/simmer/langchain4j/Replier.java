@@ -3,14 +3,14 @@ package dev.simmer.langchain4j;
 import dev.langchain4j.model.chat.request.ChatRequest;
 import dev.langchain4j.model.chat.request.ChatRequestParameters;
 import dev.langchain4j.model.chat.response.ChatResponse;
-import dev.simmer.dialogue.Dialogue;
+import dev.simmer.dialogue.spi.Dialogue;
 import dev.simmer.host.Session;
 import java.util.function.UnaryOperator;
 
 /** Answers the requests to one wrapped model through a dialogue, whether it streams or not. */
 record Replier(Session session, ChatRequestParameters defaults, Dialogue dialogue) {
   static Replier of(Session session, ChatRequestParameters defaults) {
-    Dialect.of(defaults).modelOf(defaults).ifPresent(session::assumeModel);
+    Dialect.of(defaults).modelOf(defaults).ifPresent(session.control()::assumeModel);
     return new Replier(session, defaults, Dialogue.of(session));
   }
 
@@ -24,7 +24,7 @@ record Replier(Session session, ChatRequestParameters defaults, Dialogue dialogu
     ChatRequestParameters parameters = defaults.overrideWith(request.parameters());
     // Tell the session the model first, because its prompt states the budget, which depends on the
     // model.
-    dialect.modelOf(parameters).ifPresent(session::assumeModel);
+    dialect.modelOf(parameters).ifPresent(session.control()::assumeModel);
     ChatRequest whole =
         ChatRequest.builder().messages(request.messages()).parameters(parameters).build();
     ModelClient client = new ModelClient(dialect, whole, session.systemPrompt(), transport);

@@ -14,8 +14,8 @@ import dev.langchain4j.model.chat.response.PartialResponse;
 import dev.langchain4j.model.chat.response.PartialResponseContext;
 import dev.langchain4j.model.chat.response.StreamingChatResponseHandler;
 import dev.langchain4j.model.chat.response.StreamingHandle;
-import dev.simmer.dialogue.Dialogue;
 import dev.simmer.dialogue.Notice;
+import dev.simmer.dialogue.spi.Dialogue;
 import dev.simmer.host.Session;
 import java.util.List;
 import java.util.Set;
@@ -112,7 +112,7 @@ public final class SimmerStreamingChatModel implements StreamingChatModel {
     Transport transport =
         new StreamTransport(
             (sent, own) -> model.chat(sent, options, own),
-            replier.session().clock(),
+            replier.session().control().clock(),
             handler,
             handle);
     // The ending is attached first, so that the service's tools never run on the caller's thread.

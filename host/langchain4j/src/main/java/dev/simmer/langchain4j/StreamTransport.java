@@ -12,7 +12,7 @@ import dev.langchain4j.model.chat.response.PartialToolCall;
 import dev.langchain4j.model.chat.response.PartialToolCallContext;
 import dev.langchain4j.model.chat.response.StreamingChatResponseHandler;
 import dev.langchain4j.model.chat.response.StreamingHandle;
-import dev.simmer.dialogue.Silence;
+import dev.simmer.dialogue.spi.Silence;
 import dev.simmer.host.time.HostClock;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;

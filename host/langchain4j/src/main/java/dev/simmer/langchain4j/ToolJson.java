@@ -12,7 +12,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.langchain4j.agent.tool.ToolSpecification;
 import dev.langchain4j.model.chat.request.json.JsonObjectSchema;
 import dev.langchain4j.model.chat.request.json.JsonRawSchema;
-import dev.simmer.dialogue.ToolSchemas;
+import dev.simmer.dialogue.spi.ToolSchemas;
 import dev.simmer.host.ToolDefinition;
 import java.io.IOException;
 import java.io.UncheckedIOException;

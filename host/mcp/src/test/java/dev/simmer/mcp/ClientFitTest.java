@@ -58,7 +58,7 @@ class ClientFitTest extends ServedSession {
     advance(1);
 
     assertThat(echo("second")).isEqualTo("second");
-    assertThat(session.hasEvents()).isFalse();
+    assertThat(session.control().hasEvents()).isFalse();
   }
 
   @Test

@@ -3,8 +3,8 @@ package dev.simmer.springai;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.simmer.dialogue.Client;
-import dev.simmer.dialogue.Provider;
+import dev.simmer.dialogue.spi.Client;
+import dev.simmer.dialogue.spi.Provider;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

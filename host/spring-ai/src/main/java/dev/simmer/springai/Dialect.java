@@ -1,7 +1,7 @@
 package dev.simmer.springai;
 
-import dev.simmer.dialogue.Client.Failure;
-import dev.simmer.dialogue.Provider;
+import dev.simmer.dialogue.spi.Client.Failure;
+import dev.simmer.dialogue.spi.Provider;
 import dev.simmer.host.Usage;
 import dev.simmer.ttl.Model;
 import java.time.Duration;

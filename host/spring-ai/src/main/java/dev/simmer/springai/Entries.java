@@ -2,9 +2,9 @@ package dev.simmer.springai;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.simmer.dialogue.Entry;
-import dev.simmer.dialogue.Entry.Role;
-import dev.simmer.dialogue.Image;
+import dev.simmer.dialogue.spi.Entry;
+import dev.simmer.dialogue.spi.Entry.Role;
+import dev.simmer.dialogue.spi.Image;
 import dev.simmer.sdk.Attachment;
 import java.util.ArrayList;
 import java.util.Base64;

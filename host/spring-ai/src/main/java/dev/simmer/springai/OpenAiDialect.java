@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.openai.errors.OpenAIServiceException;
 import com.openai.models.completions.CompletionUsage;
-import dev.simmer.dialogue.Client.Failure;
-import dev.simmer.dialogue.Provider;
+import dev.simmer.dialogue.spi.Client.Failure;
+import dev.simmer.dialogue.spi.Provider;
 import dev.simmer.host.Usage;
 import dev.simmer.ttl.CacheRetention;
 import dev.simmer.ttl.Model;

@@ -3,7 +3,7 @@ package dev.simmer.springai;
 import static java.util.Objects.requireNonNullElse;
 import static org.springframework.util.StringUtils.hasText;
 
-import dev.simmer.dialogue.Client.Response;
+import dev.simmer.dialogue.spi.Client.Response;
 import dev.simmer.host.Usage;
 import java.util.ArrayList;
 import java.util.HashMap;

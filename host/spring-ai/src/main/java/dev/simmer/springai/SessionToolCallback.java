@@ -1,6 +1,6 @@
 package dev.simmer.springai;
 
-import dev.simmer.dialogue.ToolSchemas;
+import dev.simmer.dialogue.spi.ToolSchemas;
 import dev.simmer.host.Call;
 import dev.simmer.host.Session;
 import dev.simmer.sdk.ToolResult;

@@ -3,9 +3,9 @@ package dev.simmer.springai;
 import static java.util.Objects.requireNonNullElseGet;
 import static org.springframework.util.StringUtils.hasText;
 
-import dev.simmer.dialogue.Dialogue;
-import dev.simmer.dialogue.Entry;
 import dev.simmer.dialogue.Notice;
+import dev.simmer.dialogue.spi.Dialogue;
+import dev.simmer.dialogue.spi.Entry;
 import dev.simmer.host.Session;
 import java.util.List;
 import java.util.function.Consumer;
@@ -126,7 +126,7 @@ public final class SimmerAdvisor implements CallAdvisor, StreamAdvisor {
     return Streams.onOwnThread(
         caller -> {
           StreamClient client =
-              new StreamClient(prepared(request), chain, this, caller, session.clock());
+              new StreamClient(prepared(request), chain, this, caller, session.control().clock());
           client.finish(ask(request, client));
         });
   }
@@ -156,7 +156,7 @@ public final class SimmerAdvisor implements CallAdvisor, StreamAdvisor {
     ChatOptions options = caches ? dialect.withCaching(own) : own;
     // Tell the session the model first, because its prompt states the budget, which depends on the
     // model.
-    dialect.modelOf(options).ifPresent(session::assumeModel);
+    dialect.modelOf(options).ifPresent(session.control()::assumeModel);
     Prompt prompt = new Prompt(request.prompt().getInstructions(), options);
     return request.mutate().prompt(withSections(prompt, session.systemPrompt())).build();
   }

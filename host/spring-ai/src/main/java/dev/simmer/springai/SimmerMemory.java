@@ -3,7 +3,7 @@ package dev.simmer.springai;
 import static java.time.temporal.ChronoUnit.MILLIS;
 import static java.util.stream.Collectors.toMap;
 
-import dev.simmer.dialogue.Entry;
+import dev.simmer.dialogue.spi.Entry;
 import dev.simmer.host.Conversation;
 import dev.simmer.host.JobView;
 import dev.simmer.host.Session;

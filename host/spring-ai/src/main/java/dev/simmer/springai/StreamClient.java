@@ -3,8 +3,8 @@ package dev.simmer.springai;
 import static java.util.Objects.requireNonNullElse;
 import static org.springframework.util.StringUtils.hasText;
 
-import dev.simmer.dialogue.Provider;
-import dev.simmer.dialogue.Silence;
+import dev.simmer.dialogue.spi.Provider;
+import dev.simmer.dialogue.spi.Silence;
 import dev.simmer.host.time.HostClock;
 import java.io.EOFException;
 import java.io.UncheckedIOException;

@@ -1,8 +1,8 @@
 package dev.simmer.boot.internal;
 
 import dev.simmer.boot.ChatEvent;
-import dev.simmer.dialogue.Entry;
 import dev.simmer.dialogue.Notice;
+import dev.simmer.dialogue.spi.Entry;
 import dev.simmer.springai.SimmerMemory;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,5 +1,7 @@
 package dev.simmer.host.internal.session;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import dev.simmer.host.internal.job.Question;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -16,5 +18,10 @@ public final class CallOptions {
     directory = initial.directory();
     callLimit = initial.callLimit();
     asker = initial.asker();
+  }
+
+  public static Duration checkedLimit(Duration limit) {
+    checkArgument(limit.compareTo(Duration.ZERO) > 0, "the call limit must be positive");
+    return limit;
   }
 }

@@ -112,7 +112,7 @@ final class AwaitService implements AutoCloseable {
 
   private Debt debt() {
     Set<String> noted = Set.copyOf(awaited);
-    Set<String> owed = session.owedJobs();
+    Set<String> owed = session.control().owedJobs();
     // Only ids that were noted before the session was asked can be known to be settled.
     noted.stream().filter(id -> !owed.contains(id)).forEach(awaited::remove);
     List<JobHandle> jobs = session.extensionContext().jobs();
@@ -122,7 +122,7 @@ final class AwaitService implements AutoCloseable {
     boolean running = jobs.stream().anyMatch(JobHandle::isAlive);
     // Events are asked for last, so that one which has just come from a job is not missed.
     if (noted.stream().anyMatch(id -> owed.contains(id) && !prompting.contains(id))
-        || session.hasEvents()) {
+        || session.control().hasEvents()) {
       return Debt.HELD;
     }
     return running || !owed.isEmpty() ? Debt.OPEN_ENDED : Debt.NONE;

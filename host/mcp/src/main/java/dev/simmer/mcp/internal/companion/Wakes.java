@@ -144,7 +144,7 @@ public final class Wakes implements AutoCloseable {
 
   /** A session takes up reloaded plugins only between turns, so the endless one is begun anew. */
   private synchronized void takeUpReload() {
-    if (endlessTurn != null && !plugins.equals(host.plugins()) && !session.hasEvents()) {
+    if (endlessTurn != null && !plugins.equals(host.plugins()) && !session.control().hasEvents()) {
       plugins = host.plugins();
       endlessTurn.close();
       endlessTurn = session.beginTurn();

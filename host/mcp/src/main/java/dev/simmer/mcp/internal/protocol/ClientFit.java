@@ -79,7 +79,7 @@ final class ClientFit {
       }
       Duration limit = CALL_LIMITS.get(name);
       if (choosesCallLimit && limit != null) {
-        session.limitCalls(limit);
+        session.control().limitCalls(limit);
       }
     }
   }

@@ -75,7 +75,7 @@ final class Roots {
       List<Path> roots = listed.stream().flatMap(root -> directory(root).stream()).toList();
       Path here = session.extensionContext().directory();
       if (!roots.isEmpty() && roots.stream().noneMatch(here::startsWith)) {
-        session.changeDirectory(roots.get(0));
+        session.control().changeDirectory(roots.get(0));
         moved.set(true);
       }
     }

@@ -1,4 +1,4 @@
-package dev.simmer.dialogue;
+package dev.simmer.dialogue.spi;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.simmer.host.time.HostClock;

@@ -1,8 +1,9 @@
-package dev.simmer.dialogue;
+package dev.simmer.dialogue.spi;
 
 import com.fasterxml.jackson.annotation.JsonAutoDetect;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import dev.simmer.dialogue.Notice;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -1,5 +1,6 @@
-package dev.simmer.dialogue;
+package dev.simmer.dialogue.spi;
 
+import dev.simmer.dialogue.Notice;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,15 +1,17 @@
-package dev.simmer.dialogue;
+package dev.simmer.dialogue.spi;
 
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.simmer.dialogue.Client.Failure;
-import dev.simmer.dialogue.Client.Purpose;
-import dev.simmer.dialogue.Client.Request;
-import dev.simmer.dialogue.Entry.Call;
-import dev.simmer.dialogue.Entry.Role;
+import dev.simmer.dialogue.Notice;
 import dev.simmer.dialogue.Notice.Kind;
+import dev.simmer.dialogue.RequestRefusedException;
+import dev.simmer.dialogue.spi.Client.Failure;
+import dev.simmer.dialogue.spi.Client.Purpose;
+import dev.simmer.dialogue.spi.Client.Request;
+import dev.simmer.dialogue.spi.Entry.Call;
+import dev.simmer.dialogue.spi.Entry.Role;
 import dev.simmer.host.Host;
 import dev.simmer.host.Session;
 import dev.simmer.host.TryLaterException;

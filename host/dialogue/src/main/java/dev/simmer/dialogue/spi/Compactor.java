@@ -1,10 +1,11 @@
-package dev.simmer.dialogue;
+package dev.simmer.dialogue.spi;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.simmer.dialogue.Client.Purpose;
-import dev.simmer.dialogue.Client.Response;
-import dev.simmer.dialogue.Entry.Role;
+import dev.simmer.dialogue.Notice;
+import dev.simmer.dialogue.spi.Client.Purpose;
+import dev.simmer.dialogue.spi.Client.Response;
+import dev.simmer.dialogue.spi.Entry.Role;
 import dev.simmer.host.Session;
 import dev.simmer.sdk.JobStatus;
 import java.util.ArrayList;
@@ -78,7 +79,7 @@ final class Compactor<M> {
 
   /** Never fails, because the reply that has just come must be stored. */
   void afterTurn() {
-    double full = session.owedJobs().isEmpty() ? FULL_AFTER_A_TURN : FULL_BEFORE_A_WAIT;
+    double full = session.control().owedJobs().isEmpty() ? FULL_AFTER_A_TURN : FULL_BEFORE_A_WAIT;
     try {
       if (history.tokens() > share(full)
           && compact(share(KEPT_AS_IT_IS), share(WORTH_A_SUMMARY), false)) {
@@ -119,7 +120,7 @@ final class Compactor<M> {
             + task(keptFrom)
             + runningJobs(),
         keptFrom);
-    session.promptReplaced();
+    session.control().promptReplaced();
     Notice notice =
         new Notice(
             Notice.Kind.COMPACTED,

@@ -1,4 +1,4 @@
-package dev.simmer.dialogue;
+package dev.simmer.dialogue.spi;
 
 import static java.time.format.DateTimeFormatter.RFC_1123_DATE_TIME;
 import static java.util.Objects.requireNonNull;
@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Ascii;
 import com.google.common.base.Throwables;
 import com.google.common.primitives.Doubles;
-import dev.simmer.dialogue.Client.Failure;
+import dev.simmer.dialogue.spi.Client.Failure;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,6 +1,8 @@
-package dev.simmer.dialogue;
+package dev.simmer.dialogue.spi;
 
-import dev.simmer.dialogue.Entry.Role;
+import dev.simmer.dialogue.Notice;
+import dev.simmer.dialogue.RequestRefusedException;
+import dev.simmer.dialogue.spi.Entry.Role;
 import java.util.Optional;
 
 /**

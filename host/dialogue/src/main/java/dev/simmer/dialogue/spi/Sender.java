@@ -1,8 +1,9 @@
-package dev.simmer.dialogue;
+package dev.simmer.dialogue.spi;
 
-import dev.simmer.dialogue.Client.Purpose;
-import dev.simmer.dialogue.Client.Request;
-import dev.simmer.dialogue.Client.Response;
+import dev.simmer.dialogue.Notice;
+import dev.simmer.dialogue.spi.Client.Purpose;
+import dev.simmer.dialogue.spi.Client.Request;
+import dev.simmer.dialogue.spi.Client.Response;
 import dev.simmer.host.ModelRequest;
 import dev.simmer.host.Refresher;
 import dev.simmer.host.TryLaterException;
@@ -35,7 +36,7 @@ final class Sender<M> {
   Sender(Dialogue dialogue, Client<M> client) {
     this.dialogue = dialogue;
     this.client = client;
-    clock = dialogue.session.clock();
+    clock = dialogue.session.control().clock();
     start = clock.now();
   }
 

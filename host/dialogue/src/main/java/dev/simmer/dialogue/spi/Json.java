@@ -1,4 +1,4 @@
-package dev.simmer.dialogue;
+package dev.simmer.dialogue.spi;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;

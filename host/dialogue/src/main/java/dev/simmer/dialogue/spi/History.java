@@ -1,7 +1,7 @@
-package dev.simmer.dialogue;
+package dev.simmer.dialogue.spi;
 
-import dev.simmer.dialogue.Entry.Role;
 import dev.simmer.dialogue.Notice.Kind;
+import dev.simmer.dialogue.spi.Entry.Role;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

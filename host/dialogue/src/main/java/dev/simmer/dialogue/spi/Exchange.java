@@ -1,9 +1,10 @@
-package dev.simmer.dialogue;
+package dev.simmer.dialogue.spi;
 
-import dev.simmer.dialogue.Client.Purpose;
-import dev.simmer.dialogue.Client.Response;
-import dev.simmer.dialogue.Entry.Call;
+import dev.simmer.dialogue.Notice;
 import dev.simmer.dialogue.Notice.Kind;
+import dev.simmer.dialogue.spi.Client.Purpose;
+import dev.simmer.dialogue.spi.Client.Response;
+import dev.simmer.dialogue.spi.Entry.Call;
 import dev.simmer.host.Usage;
 import java.util.ArrayList;
 import java.util.List;

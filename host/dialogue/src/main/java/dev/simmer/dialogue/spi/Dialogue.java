@@ -1,8 +1,10 @@
-package dev.simmer.dialogue;
+package dev.simmer.dialogue.spi;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
+import dev.simmer.dialogue.Notice;
+import dev.simmer.dialogue.RequestRefusedException;
 import dev.simmer.host.Session;
 import dev.simmer.host.TryLaterException;
 import java.util.List;

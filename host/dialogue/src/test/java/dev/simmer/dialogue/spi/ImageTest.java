@@ -1,4 +1,4 @@
-package dev.simmer.dialogue;
+package dev.simmer.dialogue.spi;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,4 +1,4 @@
-package dev.simmer.dialogue;
+package dev.simmer.dialogue.spi;
 
 /**
  * Whose API a client speaks.
