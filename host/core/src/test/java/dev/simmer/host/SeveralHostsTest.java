@@ -311,6 +311,30 @@ class SeveralHostsTest {
   }
 
   @Test
+  void modelHearsTheEndingOfAJobThatOutlastedTheCallToStopIt() {
+    cluster.tool(
+        "stubborn",
+        (task, job) -> {
+          job.handOff();
+          try {
+            job.sleep(Duration.ofSeconds(100));
+          } catch (InterruptedException stopped) {
+            job.sleep(Duration.ofSeconds(3));
+          }
+          return ToolResult.of("");
+        });
+    Session session = cluster.open(cluster.start("a"));
+    cluster.call(session, "stubborn", false);
+    session.limitCalls(Duration.ofSeconds(1));
+
+    Call stop = session.call("jobs", Map.of("action", "stop", "all", true));
+    cluster.advance(10);
+
+    assertThat(Rig.result(stop).text()).contains("is still running");
+    assertThat(cluster.onlyEvent().text()).contains("was killed");
+  }
+
+  @Test
   void hostForgetsAnEndingThatCameTooLateToCount() {
     Node a = cluster.start("a");
     Session first = cluster.open(a);

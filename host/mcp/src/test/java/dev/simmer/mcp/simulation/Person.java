@@ -90,7 +90,9 @@ final class Person {
             List<JobRef> before = unendedInStore();
             List<JobView> jobs = at.host.jobs().find(JobQuery.latest(100).unended());
             List<JobRef> found = jobs.stream().map(JobView::ref).toList();
+            // A host that has no thread for the query gives up on it after a while.
             if (isUntroubled(at, began.minusSeconds(10))
+                && world.scheduler.now().equals(began)
                 && unendedInStore().stream()
                     .filter(before::contains)
                     .anyMatch(ref -> !found.contains(ref) && !hasEnded(at, ref))) {

@@ -566,6 +566,12 @@ public final class TrackedJob implements JobHandle {
     }
   }
 
+  /** Stops the job as {@link #stop()} does, but its ending is still to be shown to the model. */
+  public void stopWithoutShowing() {
+    stoppedOnRequest = true;
+    kill("");
+  }
+
   /** Stops the job, or whatever it has left behind. */
   public void kill(String cause) {
     stopIf(race.stop(JobStatus.KILLED, cause));

@@ -180,7 +180,8 @@ public record JobsTool(
     List<TrackedJob> jobs = namedOr(arguments, TrackedJob::isAlive);
     List<TrackedJob> withLeftovers =
         jobs.stream().filter(job -> job.hasEnded() && job.isAlive()).toList();
-    jobs.forEach(TrackedJob::stop);
+    // The call may have to return before a job has ended, and the ending is then still owed.
+    jobs.forEach(TrackedJob::stopWithoutShowing);
     Duration patience = TrackedJob.GRACE.plusSeconds(1);
     clock.await(
         Tasks.allOf(jobs.stream().map(TrackedJob::whenGone)),
