@@ -61,10 +61,9 @@ public final class JobNews {
   }
 
   /** Notes that the model has stopped the job, and so needs no more news of it. */
-  synchronized void stoppedByModel() {
+  synchronized void stoppedByModel(boolean showEnding) {
     stoppedOnRequest = true;
-    // Another host may not get the request for long, so that job's ending is still to be told.
-    if (job.ownRow().isPresent()) {
+    if (showEnding) {
       CurrentCall.receiptFor(inbox).showEnding(job.id());
     }
   }

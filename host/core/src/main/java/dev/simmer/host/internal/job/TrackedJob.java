@@ -382,7 +382,8 @@ public final class TrackedJob implements JobHandle {
 
   @Override
   public void stop() {
-    news.stoppedByModel();
+    // Another host may not get the request for long, so that job's ending is still to be told.
+    news.stoppedByModel(/* showEnding= */ row != null);
     kill("");
   }
 
@@ -439,6 +440,12 @@ public final class TrackedJob implements JobHandle {
   public void at(Duration moment, Runnable decision) {
     HostClock.Timer timer = Times.afterTies(clock, Times.until(clock, moment), decision);
     Tasks.after(ending, ended -> timer.cancel());
+  }
+
+  /** Stops the job as {@link #stop()} does, but its ending is still to be shown to the model. */
+  public void stopWithoutShowing() {
+    news.stoppedByModel(/* showEnding= */ false);
+    kill("");
   }
 
   /** Stops the job, or whatever it has left behind. */
