@@ -325,7 +325,7 @@ class SeveralHostsTest {
         });
     Session session = cluster.open(cluster.start("a"));
     cluster.call(session, "stubborn", false);
-    session.limitCalls(Duration.ofSeconds(1));
+    session.control().limitCalls(Duration.ofSeconds(1));
 
     Call stop = session.call("jobs", Map.of("action", "stop", "all", true));
     cluster.advance(10);
