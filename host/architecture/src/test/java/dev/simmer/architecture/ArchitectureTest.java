@@ -42,7 +42,9 @@ class ArchitectureTest {
           entry("dialogue", "sdk host"),
           entry("langchain4j", "ttl sdk host dialogue"),
           entry("springai", "ttl sdk host dialogue"),
-          entry("boot", "sdk host store dialogue springai terminal bashtimeout guard audit sandbox waits"),
+          entry(
+              "boot",
+              "sdk host store dialogue springai terminal bashtimeout guard audit sandbox waits"),
           entry("testkit", "ttl sdk host"),
           entry("cli", "ttl sdk host store mcp guard"),
           entry("audit", "sdk"),

@@ -23,7 +23,9 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.core.env.MapPropertySource;
 import org.springframework.core.env.StandardEnvironment;
 
-/** A webhook reaches a parked job over HTTP, past Spring Security, on a service that has restarted. */
+/**
+ * A webhook reaches a parked job over HTTP, past Spring Security, on a service that has restarted.
+ */
 class CallbackTest {
   private static final BlockingQueue<String> WEBHOOKS = new LinkedBlockingQueue<>();
 
@@ -55,7 +57,9 @@ class CallbackTest {
     SpringApplication application = new SpringApplication(Service.class);
     StandardEnvironment environment = new StandardEnvironment();
     // The build's own properties, such as simmer.soak, would be refused as unknown settings.
-    environment.getPropertySources().replace("systemProperties", new MapPropertySource("systemProperties", Map.of()));
+    environment
+        .getPropertySources()
+        .replace("systemProperties", new MapPropertySource("systemProperties", Map.of()));
     application.setEnvironment(environment);
     return application.run(
         "--server.port=0",
@@ -66,7 +70,8 @@ class CallbackTest {
         "--simmer.callbacks.url=https://agent.invalid/behind-a-proxy/callbacks/");
   }
 
-  private static int send(ConfigurableApplicationContext service, String method, String path, String body)
+  private static int send(
+      ConfigurableApplicationContext service, String method, String path, String body)
       throws Exception {
     String port = service.getEnvironment().getProperty("local.server.port");
     HttpRequest request =
@@ -79,7 +84,11 @@ class CallbackTest {
   @Test
   void webhookWakesTheAgentOnceWithItsBodyAsToolOutput() throws Exception {
     try (ConfigurableApplicationContext first = start()) {
-      first.getBean(Conversations.class).get("alice", "main").send("/ci_build {\"branch\":\"main\"}").get();
+      first
+          .getBean(Conversations.class)
+          .get("alice", "main")
+          .send("/ci_build {\"branch\":\"main\"}")
+          .get();
     }
     String path = WEBHOOKS.remove().replace("https://agent.invalid/behind-a-proxy", "");
 
@@ -93,7 +102,8 @@ class CallbackTest {
       assertThat(send(next, "POST", path, "failed")).isEqualTo(200);
 
       Chat chat = next.getBean(Conversations.class).get("alice", "main");
-      TestService.eventually().until(() -> chat.history().stream().anyMatch(ChatEvent.Wake.class::isInstance));
+      TestService.eventually()
+          .until(() -> chat.history().stream().anyMatch(ChatEvent.Wake.class::isInstance));
       assertThat(chat.history())
           .filteredOn(ChatEvent.Wake.class::isInstance)
           .singleElement()

@@ -26,7 +26,8 @@ public record JobEvents(TrackedJob job, ResultSanitizer sanitizer) {
     details.forEach(payload::putIfAbsent);
     String type = job.origin().endingType();
     Event event = event(Inbox.endingId(job.id()), type, text(whole.state(), whole), payload);
-    return job.news().postEnding(event.withAttachments(attachments), job.row().ending(ended(whole)));
+    return job.news()
+        .postEnding(event.withAttachments(attachments), job.row().ending(ended(whole)));
   }
 
   /** Returns what the store keeps of how the job ended. */

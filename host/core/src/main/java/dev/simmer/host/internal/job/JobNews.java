@@ -89,7 +89,8 @@ public final class JobNews {
 
   /** Shows the model what is new as if the job still ran, even if it has just ended. */
   public JobSnapshot showNewAsRunning(Receipt receipt) {
-    return shown(receipt, reader.readNew(reading(null, job.isWaitingForInput()), null, reader.limit()));
+    return shown(
+        receipt, reader.readNew(reading(null, job.isWaitingForInput()), null, reader.limit()));
   }
 
   /** Returns all of the output, without counting it as seen. */
@@ -110,7 +111,9 @@ public final class JobNews {
   public String describeState() {
     JobReader.State state = reading();
     return state.words()
-        + (state.ending() != null && job.isAlive() ? ", but something that it started still runs" : "");
+        + (state.ending() != null && job.isAlive()
+            ? ", but something that it started still runs"
+            : "");
   }
 
   /** Sets what a read of the ending passes on. */

@@ -32,14 +32,13 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A job's state, and the ways in which anyone but its own tool changes it. It outlives the call that
- * started it. Once the work is gone it refers to no plugin, so that a reload can free the code.
+ * A job's state, and the ways in which anyone but its own tool changes it. It outlives the call
+ * that started it. Once the work is gone it refers to no plugin, so that a reload can free the
+ * code.
  */
 public final class TrackedJob implements JobHandle {
   /** How long a tool has to return after it was told to stop. */
   public static final Duration GRACE = Duration.ofSeconds(5);
-
-  
 
   private final JobRef ref;
   private final JobRecord.Origin origin;
@@ -63,17 +62,12 @@ public final class TrackedJob implements JobHandle {
   private final CompletableFuture<Ending> ending = new CompletableFuture<>();
   private final CompletableFuture<@Nullable Void> reported = new CompletableFuture<>();
 
-  
-
   private final AtomicReference<Phase> phase;
-  
-  
-  
+
   private volatile boolean displaced;
   private volatile String stoppedBy = "";
   private volatile String label = "";
   private volatile boolean logKept;
-  
 
   /**
    * @param listed false for a brief call, which has no id and is never handed off
@@ -89,7 +83,7 @@ public final class TrackedJob implements JobHandle {
       boolean own) {
     this.origin = origin;
     this.listed = listed;
-    
+
     ref = new JobRef(factory.link().sessionId(), reader.id());
     log = reader.log();
     clock = factory.clock();
@@ -516,5 +510,4 @@ public final class TrackedJob implements JobHandle {
   private void rowChanged() {
     Optional.ofNullable(row).ifPresent(JobRow::changed);
   }
-
 }

@@ -27,7 +27,8 @@ record AwaitedJob(
     implements AutoCloseable {
   static AwaitedJob of(HostClock clock, TrackedJob job, Optional<LinePattern> pattern) {
     Optional<PatternSearch> search = pattern.map(wanted -> new PatternSearch(clock, job, wanted));
-    boolean onlyLeftovers = search.isEmpty() && job.hasEnded() && !job.news().hasNews() && job.isAlive();
+    boolean onlyLeftovers =
+        search.isEmpty() && job.hasEnded() && !job.news().hasNews() && job.isAlive();
     Optional<LeftoverPoll> leftovers =
         onlyLeftovers ? Optional.of(new LeftoverPoll(clock, job)) : Optional.empty();
     CompletableFuture<?> outcome =

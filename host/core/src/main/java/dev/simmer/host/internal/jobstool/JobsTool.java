@@ -202,7 +202,9 @@ public record JobsTool(
     return namedOr(
         arguments,
         job ->
-            job.hasEnded() ? job.news().hasNews() || (leftoversToo && job.isAlive()) : job.isHandedOff());
+            job.hasEnded()
+                ? job.news().hasNews() || (leftoversToo && job.isAlive())
+                : job.isHandedOff());
   }
 
   private List<TrackedJob> namedOr(Arguments arguments, Predicate<TrackedJob> byDefault) {
