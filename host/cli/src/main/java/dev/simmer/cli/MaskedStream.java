@@ -6,7 +6,9 @@ import dev.simmer.host.config.LogMasking;
 import java.io.PrintStream;
 import org.jspecify.annotations.Nullable;
 
-/** Standard error as plugins and libraries see it. Clients save it as a log, so it shows no secret. */
+/**
+ * Standard error as plugins and libraries see it. Clients save it as a log, so it shows no secret.
+ */
 final class MaskedStream extends PrintStream {
   MaskedStream(PrintStream target) {
     super(target, true, UTF_8);
