@@ -165,8 +165,14 @@ public final class Conversation {
         if (Throwables.getCausalChain(e).stream().noneMatch(TryLaterException.class::isInstance)) {
           onFailure.accept(batch.offer);
         }
-        if (removeUnanswered(news)) {
-          fresh.forEach(event -> remembered.remove(event.id()));
+        try {
+          if (removeUnanswered(news)) {
+            fresh.forEach(event -> remembered.remove(event.id()));
+          }
+        } catch (RuntimeException memoryIsDown) {
+          // It may come back without its last messages, so only it can say what it then holds.
+          remembered.clear();
+          throw memoryIsDown;
         }
         throw e;
       }

@@ -47,6 +47,7 @@ class ConversationTest {
           .build();
   private final Session session = host.newSession().open();
   private volatile Predicate<Event> inherited = event -> false;
+  private volatile boolean memoryIsDown;
   private volatile Consumer<String> agent = this::answer;
   private final Conversation conversation =
       Conversation.start(session, new ListMemory(), text -> agent.accept(text));
@@ -74,6 +75,24 @@ class ConversationTest {
     assertThat(String.join("\n", messages))
         .containsOnlyOnce("first-news")
         .containsOnlyOnce("second-news");
+  }
+
+  @Test
+  void newsThatTheMemoryLostInAFailoverIsAddedAgain() throws Exception {
+    agent =
+        text -> {
+          messages.clear();
+          memoryIsDown = true;
+          throw new IllegalStateException("down");
+        };
+    startEcho("first-news", 1);
+    clock.advance(ofSeconds(1));
+
+    memoryIsDown = false;
+    agent = this::answer;
+    clock.advance(ofMinutes(10));
+
+    assertThat(String.join("\n", messages)).containsOnlyOnce("first-news").endsWith(ANSWER);
   }
 
   @Test
@@ -227,6 +246,9 @@ class ConversationTest {
 
     @Override
     public Optional<String> unanswered() {
+      if (memoryIsDown) {
+        throw new IllegalStateException("down");
+      }
       return messages.stream()
           .reduce((earlier, later) -> later)
           .filter(last -> !last.equals(ANSWER));

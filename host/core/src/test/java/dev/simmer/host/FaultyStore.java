@@ -77,9 +77,14 @@ final class FaultyStore {
     failures = Maps.toMap(List.of(methods), method -> failure);
   }
 
-  /** Sends every later request to {@code standby}, and tells the host that the store is back. */
-  void failOver(InboxStore standby) {
+  /** Sends every later request to {@code standby}. */
+  void useUnawares(InboxStore standby) {
     server = standby;
+  }
+
+  /** Moves to {@code standby}, and tells the host that the store is back. */
+  void failOver(InboxStore standby) {
+    useUnawares(standby);
     memory.setGone(false);
   }
 

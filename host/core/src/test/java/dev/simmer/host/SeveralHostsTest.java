@@ -374,6 +374,28 @@ class SeveralHostsTest {
   }
 
   @Test
+  void hostDoesNotTakeUpAgainAJobWhoseEndingAFailoverHasLost() {
+    Node a = cluster.start("a");
+    cluster.call(cluster.open(a), "work", true);
+    MemoryStore standby = new MemoryStore(cluster.clock);
+    MemoryStore standbyOfA = standby.anotherHost("a");
+    standbyOfA.write(cluster.store.job(WORK).orElseThrow(), null);
+    standbyOfA.setGone(true);
+    cluster.cutOff(a);
+    Node b = cluster.start("b");
+    Session session = cluster.open(b);
+    b.jobs().refuse(WORK, "bob", "");
+    cluster.advance(1);
+    session.close();
+    cluster.asked.clear();
+
+    b.faulty().useUnawares(standby.anotherHost("b"));
+    cluster.open(b);
+
+    assertThat(cluster.asked).isEmpty();
+  }
+
+  @Test
   void ownJobsAreListedApprovedAndStoppedWhileTheStoreIsDown() {
     Node a = cluster.start("a");
     Session session = cluster.open(a);

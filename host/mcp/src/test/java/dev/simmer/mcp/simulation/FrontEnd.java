@@ -94,11 +94,18 @@ abstract class FrontEnd {
     Request request = requests.get(id);
     boolean late =
         machine.now().minus(request.sent).compareTo(CALL_LIMIT) > 0
-            && !machine.wasFrozenSince(request.sent);
+            && !machine.wasFrozenSince(request.sent)
+            && !mayBeStopped(request);
     if (request.answered != null || late) {
       world.history.fault("a call had a second result, or a late one: " + id + machine.name);
     }
     request.answered = machine.now();
+  }
+
+  /** A call that is being stopped is not handed off, and waits for its tool instead. */
+  private boolean mayBeStopped(Request request) {
+    return request.arguments.get("name") instanceof String name
+        && world.history.work(name).stopWasSent;
   }
 
   final boolean hasAnsweredAll() {

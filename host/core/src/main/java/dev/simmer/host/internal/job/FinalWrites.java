@@ -4,6 +4,7 @@ import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.simmer.host.inbox.Event;
 import dev.simmer.host.inbox.InboxStore;
 import dev.simmer.host.inbox.JobRecord;
+import dev.simmer.host.inbox.JobRef;
 import dev.simmer.host.time.HostClock;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -52,6 +53,12 @@ public final class FinalWrites {
     while (latest.size() > MOST_WRITES || chars > MOST_CHARS) {
       chars -= latest.remove().chars();
     }
+  }
+
+  /** Returns whether this host has ended the job, whatever its row says after a failover. */
+  synchronized boolean hasEnded(JobRef job) {
+    return latest.stream()
+        .anyMatch(made -> made.row().ending() != null && made.row().ref().equals(job));
   }
 
   /** Makes the writes again, and returns whether the store answered throughout. */

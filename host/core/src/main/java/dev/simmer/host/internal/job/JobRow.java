@@ -265,7 +265,7 @@ public final class JobRow {
       Tasks.after(
           save().accepted(),
           restored -> {
-            if (restored) {
+            if (restored && listed != null) {
               link.queue().refreshSoon();
             }
           });

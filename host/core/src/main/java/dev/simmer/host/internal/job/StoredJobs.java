@@ -65,7 +65,10 @@ public final class StoredJobs {
       for (JobRecord row : surveyOwnRows().values()) {
         String id = row.ref().jobId();
         boolean foreign = !link.ownRows().containsKey(id) && !adopter.hasLocally(id);
-        if (foreign && row.claim().vacant() && adopter.canTake(row)) {
+        if (foreign
+            && row.claim().vacant()
+            && !link.finalWrites().hasEnded(row.ref())
+            && adopter.canTake(row)) {
           claiming.put(id, row);
           settleClaims(adopter::take);
         }
