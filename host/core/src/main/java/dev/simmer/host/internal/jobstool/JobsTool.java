@@ -22,6 +22,7 @@ import dev.simmer.host.internal.toolbox.Toolbox;
 import dev.simmer.host.internal.toolbox.ToolboxSlot;
 import dev.simmer.host.time.HostClock;
 import dev.simmer.sdk.Job;
+import dev.simmer.sdk.JobStatus;
 import dev.simmer.sdk.Param;
 import dev.simmer.sdk.Timing;
 import dev.simmer.sdk.ToolException;
@@ -188,7 +189,8 @@ public record JobsTool(
         Comparators.min(patience, call.remainingWait().orElse(patience)));
     StringJoiner text = new StringJoiner("\n").setEmptyValue("No job is running.");
     for (TrackedJob job : jobs) {
-      if (job.hasEnded()) {
+      // A job that ended by itself has a result, which this line does not show.
+      if (job.status() == JobStatus.KILLED) {
         job.markSeen();
       }
       boolean swept = withLeftovers.contains(job) && !job.isAlive();
