@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /**
  * What the model and the people were told, and what the tool really did, as seen from outside the
@@ -28,6 +29,7 @@ final class History {
     Sighting asked;
     Sighting approved;
     Sighting refused;
+    Sighting setToRun;
     Sighting started;
     Sighting checkpointed;
     Sighting calledBack;
@@ -152,8 +154,12 @@ final class History {
     if (work.started != null && !isForgotten(work.started)) {
       fault("a call started twice: " + name);
     }
-    if (needsApproval
-        && (!work.approvalWasSent || (work.refused != null && !mayBeLost(work.refused)))) {
+    // A host acts on a confirmed approval, though a failover may since have let a refusal in.
+    boolean refusalStands =
+        work.refused != null
+            && !mayBeLost(work.refused)
+            && (work.approved == null || !mayBeLost(work.approved));
+    if (needsApproval && (!work.approvalWasSent || refusalStands)) {
       fault("a call started without approval: " + name);
     }
     work.started = sighting(machine);
@@ -189,7 +195,9 @@ final class History {
 
   /** A host that dies between recording a start and starting leaves a job that must not run. */
   private static boolean mayHaveBegun(Work work) {
-    return work.approvalWasSent && work.asked.machine().wasDisturbedSince(work.asked.time());
+    return work.approvalWasSent
+        && Stream.of(work.asked, work.setToRun)
+            .anyMatch(seen -> seen != null && seen.machine().wasDisturbedSince(seen.time()));
   }
 
   private void identify(String name, String jobId) {

@@ -37,6 +37,7 @@ final class Machine implements HostClock {
   private int cuts;
   private boolean refusesThreads;
   private boolean dead;
+  private Duration lackedThreadsUntil = Duration.ofDays(-1);
   private Duration frozenUntil = Duration.ofDays(-1);
   private Duration disturbedUntil = Duration.ofDays(-1);
 
@@ -62,6 +63,9 @@ final class Machine implements HostClock {
 
   void refuseThreads(boolean refuse) {
     history.note(name + (refuse ? " has no threads" : " has threads"));
+    if (refusesThreads) {
+      lackedThreadsUntil = now();
+    }
     refusesThreads = refuse;
   }
 
@@ -91,6 +95,10 @@ final class Machine implements HostClock {
 
   boolean isFrozen() {
     return !thawed.isDone();
+  }
+
+  boolean lackedThreadsSince(Duration moment) {
+    return refusesThreads || lackedThreadsUntil.compareTo(moment) >= 0;
   }
 
   boolean wasFrozenSince(Duration moment) {

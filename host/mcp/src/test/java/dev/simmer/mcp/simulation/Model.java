@@ -1,6 +1,7 @@
 package dev.simmer.mcp.simulation;
 
 import dev.simmer.mcp.simulation.History.Sighting;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -21,7 +22,7 @@ final class Model {
   /** An ending in a result or an event. A list that merely names one does not count. */
   private static final Pattern ENDING =
       Pattern.compile(
-          "\\[(work_\\d+) (?:exited|failed|was )|job=\"(work_\\d+)\"|(work_\\d+) \\(\\w+\\) was (?:killed|lost)(?![^\\n]* It started)");
+          "\\[(work_\\d+) (?:exited|finished|failed|was )|job=\"(work_\\d+)\"|(work_\\d+) \\(\\w+\\) was (?:killed|lost)(?![^\\n]* It started)");
 
   private static final Pattern LIST_OF_ENDED =
       Pattern.compile("(?s)These ended last.*?(?=News of|$)");
@@ -34,18 +35,22 @@ final class Model {
   private record Reading(String text, Sighting sighting, boolean mayBeStale) {}
 
   private final History history;
+  private final SharedStore store;
   private final List<Reading> readings = new ArrayList<>();
   private final List<String> dropped = new ArrayList<>();
 
-  Model(History history) {
+  Model(History history, SharedStore store) {
+    this.store = store;
     this.history = history;
   }
 
   void read(String text, Machine from) {
     history.note("the model reads from " + from.name + ": " + text);
-    readings.add(
-        new Reading(
-            text, history.sighting(from), from.wasDisturbedSince(from.now().minusSeconds(5))));
+    Duration lately = from.now().minusSeconds(5);
+    // A host that was cut off learns that it was replaced only once the store answers again.
+    boolean mayBeStale =
+        from.wasDisturbedSince(store.wasTroubledSince(lately) ? Duration.ZERO : lately);
+    readings.add(new Reading(text, history.sighting(from), mayBeStale));
   }
 
   /** The client had cancelled the request, so the model never saw this reply. */
@@ -86,8 +91,10 @@ final class Model {
         if (earlier != null && !earlier.equals(match.group(2)) && !reading.mayBeStale()) {
           history.fault("a job had two endings: " + match.group(1));
         }
-        if (isFinal(reading) && !history.mayBeLost(reading.sighting())) {
-          outcomes.put(match.group(1), match.group(2));
+        if (isFinal(reading)
+            && !history.mayBeLost(reading.sighting())
+            && !history.isForgotten(reading.sighting(), FrontEnd.CALL_LIMIT)) {
+          outcomes.putIfAbsent(match.group(1), match.group(2));
         }
       }
     }

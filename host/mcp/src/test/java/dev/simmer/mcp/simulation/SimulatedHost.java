@@ -167,10 +167,12 @@ final class SimulatedHost {
 
   private void asked(Approval approval) {
     if (machine.survivesAStep()) {
-      // In an outage the question is asked all the same, and is then only as safe as its host.
+      // A question that cannot be written is asked all the same, and is only as safe as its host.
       Duration since = machine.now().minus(FrontEnd.CALL_LIMIT);
       boolean mustBeStored =
-          (!world.store.wasTroubledSince(since) && !machine.wasDisturbedSince(since))
+          (!world.store.wasTroubledSince(since)
+                  && !machine.wasDisturbedSince(since)
+                  && !machine.lackedThreadsSince(since))
               || world.store.unended().stream()
                   .anyMatch(row -> row.ref().jobId().equals(approval.jobId()));
       world.history.asked(WorkPlugin.nameIn(approval), approval.jobId(), mustBeStored, machine);

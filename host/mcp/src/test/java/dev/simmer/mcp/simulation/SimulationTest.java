@@ -7,6 +7,8 @@ import java.io.OutputStream;
 import java.io.PrintStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /**
  * Plays seeded stories of calls and faults through three real hosts, from a call through the store
@@ -30,6 +32,17 @@ class SimulationTest {
     } finally {
       System.setErr(log);
     }
+  }
+
+  /** These stories are too rare to be among the seeds that every build plays. */
+  @ParameterizedTest(name = "{0}")
+  @CsvSource({
+    "jobs stop meets a job that has ended by itself, 31248",
+    "a failover comes before an ending is confirmed, 37257",
+    "a failover gives a job back to the host that was displaced, 76039"
+  })
+  void aRareHistoryKeepsThePromises(String story, long seed) {
+    assertThat(play(seed)).as(story).isPositive();
   }
 
   private static long play(long seed) {

@@ -106,6 +106,11 @@ final class StoreConnection {
         && !history.failedOverSince(Duration.ZERO)) {
       history.fault("a displaced host changed a job: " + job.ref());
     }
+    if (accepted.equals(true) && job.state() == JobState.RUNNING) {
+      history
+          .workOf(job.ref().jobId())
+          .ifPresent(work -> work.setToRun = history.sighting(machine));
+    }
     String verb = accepted.equals(true) ? " writes " : " may not write ";
     history.note(
         machine.name

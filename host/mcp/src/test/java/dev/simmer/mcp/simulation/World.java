@@ -14,8 +14,8 @@ final class World {
   World(SplittableRandom random) {
     scheduler = new Scheduler(random.split());
     history = new History(scheduler);
-    model = new Model(history);
     store = new SharedStore(scheduler, history);
+    model = new Model(history, store);
     overMcp = random.nextInt(3) == 0;
     jobsPerHost = random.nextInt(4) == 0 ? 2 : 100;
   }

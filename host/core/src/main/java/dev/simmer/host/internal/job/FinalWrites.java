@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Queue;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -46,8 +47,28 @@ public final class FinalWrites {
     this.clock = clock;
   }
 
-  synchronized void add(JobRecord row, @Nullable Event event) {
+  /** Keeps a write from before it is made, since a failover may come before its confirmation. */
+  boolean keep(JobRecord row, @Nullable Event event, BooleanSupplier write) {
     Made made = new Made(row, event == null ? null : event.withAttachments(List.of()), clock.now());
+    add(made);
+    boolean accepted = false;
+    try {
+      accepted = write.getAsBoolean();
+      return accepted;
+    } finally {
+      if (!accepted) {
+        remove(made);
+      }
+    }
+  }
+
+  private synchronized void remove(Made refused) {
+    if (latest.remove(refused)) {
+      chars -= refused.chars();
+    }
+  }
+
+  private synchronized void add(Made made) {
     latest.add(made);
     chars += made.chars();
     while (latest.size() > MOST_WRITES || chars > MOST_CHARS) {

@@ -327,10 +327,10 @@ public final class JobRow {
   }
 
   private boolean finish(JobRecord row, @Nullable Event event) {
-    boolean accepted = write(row, event);
-    if (accepted && link.durable()) {
-      link.finalWrites().add(row, event);
-    }
+    boolean accepted =
+        link.durable()
+            ? link.finalWrites().keep(row, event, () -> write(row, event))
+            : write(row, event);
     link.ownRows().remove(job.id(), this);
     finished.complete(accepted);
     return accepted;

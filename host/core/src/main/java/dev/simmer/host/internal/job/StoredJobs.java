@@ -65,12 +65,13 @@ public final class StoredJobs {
       for (JobRecord row : surveyOwnRows().values()) {
         String id = row.ref().jobId();
         boolean foreign = !link.ownRows().containsKey(id) && !adopter.hasLocally(id);
-        if (foreign
-            && row.claim().vacant()
-            && !link.finalWrites().hasEnded(row.ref())
-            && adopter.canTake(row)) {
-          claiming.put(id, row);
-          settleClaims(adopter::take);
+        if (foreign && !link.finalWrites().hasEnded(row.ref())) {
+          if (!row.claim().vacant()) {
+            disownIfOurs(row);
+          } else if (adopter.canTake(row)) {
+            claiming.put(id, row);
+            settleClaims(adopter::take);
+          }
         }
         if (remote.containsKey(id) || (foreign && !link.ownRows().containsKey(id))) {
           others.add(row);
@@ -151,6 +152,21 @@ public final class StoredJobs {
   private void giveBack(JobRecord claimed) {
     JobRecord.Claim letGo = new JobRecord.Claim(claimed.claim().epoch(), 1, link.hostName(), true);
     link.queue().writeBehind(() -> store.write(claimed.with(letGo, List.of()), null));
+  }
+
+  /** A failover can undo the claim by which another host took a job away from this one. */
+  private void disownIfOurs(JobRecord row) {
+    JobRecord.Claim claim = row.claim();
+    if (claim.host().equals(link.hostName())) {
+      var letGo = new JobRecord.Claim(claim.epoch(), claim.version(), claim.host(), true);
+      link.queue()
+          .writeBehind(
+              () -> {
+                if (store.write(row.with(letGo, List.of()), null)) {
+                  link.queue().refreshSoon();
+                }
+              });
+    }
   }
 
   private TrackedJob mirror(JobRecord row) {
