@@ -120,9 +120,8 @@ class TemporalPluginTest {
     target = "127.0.0.1:" + port;
     client =
         WorkflowClient.newInstance(
-            WorkflowServiceStubs.newConnectedServiceStubs(
-                WorkflowServiceStubsOptions.newBuilder().setTarget(target).build(),
-                Duration.ofMinutes(1)));
+            WorkflowServiceStubs.newServiceStubs(
+                WorkflowServiceStubsOptions.newBuilder().setTarget(target).build()));
     await()
         .atMost(Duration.ofMinutes(1))
         .ignoreExceptions()

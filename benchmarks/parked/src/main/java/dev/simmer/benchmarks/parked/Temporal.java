@@ -9,8 +9,10 @@ import io.temporal.workflow.SignalMethod;
 import io.temporal.workflow.Workflow;
 import io.temporal.workflow.WorkflowInterface;
 import io.temporal.workflow.WorkflowMethod;
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.net.Socket;
 import java.time.Duration;
 
 /** The same waits on Temporal's development server, as workflows that each take one signal. */
@@ -82,6 +84,7 @@ public final class Temporal {
             .redirectOutput(ProcessBuilder.Redirect.DISCARD)
             .start();
     try {
+      awaitListening(server, port);
       WorkflowClient client = connect("127.0.0.1:" + port);
       try (Worker worker = new Worker(Temporal.class, "127.0.0.1:" + port, "" + latency.waits())) {
         latency.awaitAllWaiting(worker);
@@ -93,6 +96,18 @@ public final class Temporal {
       }
     } finally {
       server.destroyForcibly().waitFor();
+    }
+  }
+
+  /** Temporal's client gives up on a server that takes more than a few seconds to start. */
+  private static void awaitListening(Process server, int port) throws InterruptedException {
+    while (server.isAlive()) {
+      try {
+        new Socket(InetAddress.getLoopbackAddress(), port).close();
+        return;
+      } catch (IOException notYet) {
+        Thread.sleep(100);
+      }
     }
   }
 
