@@ -556,9 +556,10 @@
               <parameter>
                 <onlyModified>true</onlyModified>
                 <ignoreMissingOldVersion>false</ignoreMissingOldVersion>
-                <!-- Old classes are resolved against today's libraries, which have lost this type. -->
+                <!-- Old classes are resolved against today's libraries, which have lost these types. -->
                 <ignoreMissingClassesByRegularExpressions>
                   <ignoreMissingClassesByRegularExpression>.*InboxStore\$Holder</ignoreMissingClassesByRegularExpression>
+                  <ignoreMissingClassesByRegularExpression>io\.modelcontextprotocol\..*</ignoreMissingClassesByRegularExpression>
                 </ignoreMissingClassesByRegularExpressions>
                 <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
                 <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
@@ -639,10 +640,6 @@
                   <!-- japicmp overlooks that this new element has a default. -->
                   <exclude>dev.simmer.sdk.Param#aliases()</exclude>
                 </excludes>
-                <!-- Private classes of 0.2.0's MCP client extend a library that it no longer uses. -->
-                <ignoreMissingClassesByRegularExpressions>
-                  <regularExpression>io\.modelcontextprotocol\..*</regularExpression>
-                </ignoreMissingClassesByRegularExpressions>
                 <packagingSupporteds>
                   <packagingSupported>jar</packagingSupported>
                 </packagingSupporteds>
