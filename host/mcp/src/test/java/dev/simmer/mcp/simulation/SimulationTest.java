@@ -39,7 +39,8 @@ class SimulationTest {
   @CsvSource({
     "jobs stop meets a job that has ended by itself, 31248",
     "a failover comes before an ending is confirmed, 37257",
-    "a failover gives a job back to the host that was displaced, 76039"
+    "a failover gives a job back to the host that was displaced, 76039",
+    "a session is reopened on a host that still owes the store an ending, 17892"
   })
   void aRareHistoryKeepsThePromises(String story, long seed) {
     assertThat(play(seed)).as(story).isPositive();

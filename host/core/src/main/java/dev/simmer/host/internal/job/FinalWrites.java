@@ -1,5 +1,6 @@
 package dev.simmer.host.internal.job;
 
+import com.google.common.collect.EvictingQueue;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.simmer.host.inbox.Event;
 import dev.simmer.host.inbox.InboxStore;
@@ -35,7 +36,12 @@ public final class FinalWrites {
     }
   }
 
+  private record Tenure(JobRef job, long epoch) {}
+
   private final HostClock clock;
+
+  @GuardedBy("this")
+  private final Queue<Tenure> refused = EvictingQueue.create(MOST_WRITES);
 
   @GuardedBy("this")
   private final Queue<Made> latest = new ArrayDeque<>();
@@ -54,6 +60,9 @@ public final class FinalWrites {
     boolean accepted = false;
     try {
       accepted = write.getAsBoolean();
+      if (!accepted) {
+        noteRefusal(row);
+      }
       return accepted;
     } finally {
       if (!accepted) {
@@ -62,9 +71,18 @@ public final class FinalWrites {
     }
   }
 
-  private synchronized void remove(Made refused) {
-    if (latest.remove(refused)) {
-      chars -= refused.chars();
+  /** Returns whether this host gave the job up, at the row's epoch, to another that had it. */
+  synchronized boolean wasRefused(JobRecord row) {
+    return refused.contains(new Tenure(row.ref(), row.claim().epoch()));
+  }
+
+  private synchronized void noteRefusal(JobRecord row) {
+    refused.add(new Tenure(row.ref(), row.claim().epoch()));
+  }
+
+  private synchronized void remove(Made made) {
+    if (latest.remove(made)) {
+      chars -= made.chars();
     }
   }
 

@@ -157,7 +157,7 @@ public final class StoredJobs {
   /** A failover can undo the claim by which another host took a job away from this one. */
   private void disownIfOurs(JobRecord row) {
     JobRecord.Claim claim = row.claim();
-    if (claim.host().equals(link.hostName())) {
+    if (link.finalWrites().wasRefused(row)) {
       var letGo = new JobRecord.Claim(claim.epoch(), claim.version(), claim.host(), true);
       link.queue()
           .writeBehind(
