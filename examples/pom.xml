@@ -19,6 +19,7 @@
     <module>openai-sdk</module>
     <module>ci-plugin</module>
     <module>agent-service</module>
+    <module>manual</module>
   </modules>
 
   <properties>
