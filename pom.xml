@@ -624,13 +624,18 @@
                   <exclude>dev.simmer.sdk.ToolCall#id()</exclude>
                   <exclude>dev.simmer.sdk.ToolCall#originalArguments()</exclude>
                   <exclude>dev.simmer.host.JobView#callId()</exclude>
+                  <exclude>dev.simmer.host.JobView#failed()</exclude>
                   <exclude>dev.simmer.host.JobView#handOff()</exclude>
                   <exclude>dev.simmer.host.JobView#handOff(java.lang.String)</exclude>
                   <exclude>dev.simmer.host.JobView#output()</exclude>
                   <exclude>dev.simmer.host.JobView#output(int)</exclude>
+                  <exclude>dev.simmer.host.JobView#parkedUntil()</exclude>
                   <exclude>dev.simmer.host.JobView#ref()</exclude>
+                  <exclude>dev.simmer.host.JobView#refreshCost()</exclude>
                   <exclude>dev.simmer.host.JobView#state()</exclude>
                   <exclude>dev.simmer.host.JobView#user()</exclude>
+                  <!-- Only the starter makes this event, which has gained a component. -->
+                  <exclude>dev.simmer.boot.ChatEvent$Job</exclude>
                   <!-- Only adapters called these, which no page showed. They are in SessionControl. -->
                   <exclude>dev.simmer.host.Session#assumeModel(dev.simmer.ttl.Model)</exclude>
                   <exclude>dev.simmer.host.Session#changeDirectory(java.nio.file.Path)</exclude>

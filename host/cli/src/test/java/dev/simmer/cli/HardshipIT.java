@@ -134,7 +134,7 @@ class HardshipIT extends EndToEnd {
         JobState.ENDED,
         new JobRecord.Origin("bash", Event.PROCESS_COMPLETED, Instant.now(), null, null),
         new JobRecord.Claim(1, 1, "earlier", false),
-        new JobRecord.Display("", true, false, null, null, "", 0),
+        new JobRecord.Display("", true, false, null, null, "", 0, 0),
         JobRecord.Continuation.NONE,
         JobRecord.Park.NONE,
         null,

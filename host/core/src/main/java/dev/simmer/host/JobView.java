@@ -63,6 +63,29 @@ public interface JobView {
   /** Returns its exit code, if it was a process and has ended. */
   OptionalInt exitCode();
 
+  /**
+   * Returns whether it has ended because its call was refused, or its tool failed or could not
+   * start. Its {@link #output()} then says why. A command's non-zero exit is no such failure.
+   *
+   * @since 0.3.0
+   */
+  boolean failed();
+
+  /**
+   * Returns the time for which it is parked. A parked job without one waits for a callback.
+   *
+   * @since 0.3.0
+   */
+  Optional<Instant> parkedUntil();
+
+  /**
+   * Returns what keeping the cache warm for it has cost, in the unit of {@link
+   * Ledger#refreshCost()}. A refresh for several jobs counts in full for each.
+   *
+   * @since 0.3.0
+   */
+  double refreshCost();
+
   /** Returns when it was called. */
   Instant startedAt();
 

@@ -7,6 +7,7 @@ import dev.simmer.host.inbox.JobState;
 import dev.simmer.host.internal.job.OutputFollower;
 import dev.simmer.host.internal.job.Requests;
 import dev.simmer.host.internal.job.TrackedJob;
+import dev.simmer.host.internal.output.cleaning.ModelText;
 import dev.simmer.host.time.HostClock;
 import dev.simmer.sdk.JobStatus;
 import dev.simmer.sdk.Progress;
@@ -64,6 +65,21 @@ record LiveJobView(TrackedJob job, HostClock clock) implements JobView {
   }
 
   @Override
+  public boolean failed() {
+    return job.hasEnded() && job.whenEnded().join().failed();
+  }
+
+  @Override
+  public Optional<Instant> parkedUntil() {
+    return Optional.ofNullable(job.phase().until()).filter(time -> state() == JobState.PARKED);
+  }
+
+  @Override
+  public double refreshCost() {
+    return job.activity().refreshCost();
+  }
+
+  @Override
   public Instant startedAt() {
     return job.origin().startedAt();
   }
@@ -90,7 +106,8 @@ record LiveJobView(TrackedJob job, HostClock clock) implements JobView {
 
   @Override
   public String output(int maxChars) {
-    return job.news().peek(maxChars).body();
+    // What the tool returned is not in the log, and so has been neither cleaned nor masked.
+    return job.log().mask(ModelText.clean(job.news().peek(maxChars).body()));
   }
 
   @Override

@@ -70,6 +70,21 @@ record StoredJobView(JobRecord row, StoredJob stored) implements JobView {
   }
 
   @Override
+  public boolean failed() {
+    return row.ending() != null && row.ending().failed();
+  }
+
+  @Override
+  public Optional<Instant> parkedUntil() {
+    return Optional.ofNullable(row.park().until()).filter(time -> state() == JobState.PARKED);
+  }
+
+  @Override
+  public double refreshCost() {
+    return row.display().refreshCost();
+  }
+
+  @Override
   public Instant startedAt() {
     return row.origin().startedAt();
   }

@@ -63,6 +63,20 @@ class JobViewTest {
   }
 
   @Test
+  void failedJobSaysSoAndWhyWithoutItsSecret() {
+    rig.plugin(registry -> registry.maskSecret("hunter2-hunter2"));
+    rig.tool("broken", (arguments, job) -> ToolResult.error("No login with hunter2-hunter2."));
+    rig.call("broken");
+    rig.call("work", "seconds", 1);
+    rig.advance(1);
+
+    assertThat(rig.session().jobs())
+        .filteredOn(JobView::failed)
+        .extracting(JobView::output)
+        .containsExactly("No login with [masked].");
+  }
+
+  @Test
   void cancelledFollowerGetsNoMore() {
     rig.call("work", "seconds", 10, "after", "late");
     List<String> pieces = new CopyOnWriteArrayList<>();

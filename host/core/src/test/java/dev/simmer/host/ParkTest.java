@@ -3,6 +3,7 @@ package dev.simmer.host;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.simmer.host.Cluster.Node;
 import dev.simmer.host.inbox.JobQuery;
@@ -12,9 +13,12 @@ import dev.simmer.sdk.Timing;
 import dev.simmer.sdk.ToolResult;
 import java.io.IOException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -64,6 +68,37 @@ class ParkTest {
     assertThat(node.jobs().complete(tokens.get(0), "failed")).isEqualTo(Completion.REPEATED);
     assertThat(node.jobs().complete("guess", "passed")).isEqualTo(Completion.UNKNOWN);
     assertThat(cluster.events).isEmpty();
+  }
+
+  @Test
+  void everyHostSeesUntilWhenAJobIsParkedAndWhatItsRefreshesHaveCost() {
+    cluster.tool(
+        "nap",
+        (task, job) -> {
+          job.handOff();
+          return job.parkFor(Duration.ofSeconds(2000));
+        });
+    cluster.resumer("nap", (saved, job) -> ToolResult.of(""));
+    Node a = cluster.start("a");
+    Node b = cluster.start("b");
+    Session session = cluster.open(a);
+    session.keepWarm(() -> WarmSessionTestBase.HIT);
+    session.requestStarted().finished(WarmSessionTestBase.WRITE);
+    Instant until = cluster.clock.instant().plusSeconds(2000);
+    cluster.call(session, "nap", false);
+    cluster.advance(600);
+    double cost = session.ledger().refreshCost();
+    assertThat(cost).isPositive();
+    Consumer<Node> seesIt =
+        node ->
+            assertThat(node.jobs().find(JobQuery.latest(9)))
+                .extracting(JobView::parkedUntil, JobView::refreshCost)
+                .containsExactly(tuple(Optional.of(until), cost));
+
+    List.of(a, b).forEach(seesIt);
+    cluster.cutOff(a);
+    cluster.open(b);
+    seesIt.accept(b);
   }
 
   @Test

@@ -52,7 +52,7 @@ final class Rows {
         ending == null ? JobState.RUNNING : JobState.ENDED,
         new JobRecord.Origin(id.replaceAll("_.*", ""), Event.JOB_COMPLETED, startedAt, null, null),
         new JobRecord.Claim(1, 1, host, false),
-        new JobRecord.Display(label, true, false, null, log, "", 0),
+        new JobRecord.Display(label, true, false, null, log, "", 0, 0),
         JobRecord.Continuation.NONE,
         JobRecord.Park.NONE,
         null,

@@ -52,6 +52,8 @@ public interface ChatEvent {
    * A job has started or changed. This takes the place of any earlier event for the same job.
    *
    * @param status the name of a {@link dev.simmer.sdk.JobStatus}, such as {@code running}
+   * @param failed whether its call was refused, or its tool failed or could not start. Its status
+   *     is then {@code exited}, as for a job that went well
    * @param progress how far it has come, in words
    * @param fraction the same from 0 to 1, if the total is known
    * @param otherHost the instance on which it is running, unless that is this one
@@ -64,6 +66,7 @@ public interface ChatEvent {
       boolean background,
       Instant startedAt,
       @Nullable Integer exitCode,
+      boolean failed,
       @Nullable String progress,
       @Nullable Double fraction,
       @Nullable String otherHost)

@@ -138,6 +138,7 @@ final class JobColumns {
     columns.put("log_name", log.map(Path::getFileName).map(Path::toString));
     columns.put("output_tail", display.outputTail());
     columns.put("output_chars", display.outputChars());
+    columns.put("refresh_cost", display.refreshCost());
   }
 
   private static Display display(Row row) throws SQLException {
@@ -153,7 +154,8 @@ final class JobColumns {
             .orElse(null),
         path(row.text("log")).orElse(null),
         row.text("output_tail"),
-        row.number("output_chars"));
+        row.number("output_chars"),
+        row.optionalReal("refresh_cost").orElse(0.0));
   }
 
   private static void put(Map<String, @Nullable Object> columns, Continuation next) {

@@ -109,6 +109,7 @@ final class Version1Rows {
             checkpoint.progress(),
             JobColumns.path(name(row, "log")).orElse(null),
             "",
+            0,
             0),
         checkpoint.continuation(),
         question == null ? Park.NONE : new Park(Set.of(), null, Instant.EPOCH, 0),

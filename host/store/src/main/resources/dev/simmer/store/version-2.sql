@@ -67,6 +67,7 @@ CREATE TABLE simmer_jobs (
   log_name TEXT,
   output_tail TEXT NOT NULL,
   output_chars BIGINT NOT NULL,
+  refresh_cost DOUBLE PRECISION,
 
   checkpoint TEXT,
   kill_at BIGINT,

@@ -130,7 +130,7 @@ class ExpiryTest {
         job.state(),
         job.origin(),
         job.claim(),
-        new Display("", true, false, null, log, "", 0),
+        new Display("", true, false, null, log, "", 0, 0),
         job.continuation(),
         job.park(),
         null,

@@ -62,6 +62,7 @@ public record JobRecord(
    * @param log where its log is on its host's machine, if it was kept
    * @param outputTail the end of its output, cleaned and masked
    * @param outputChars how long that text would be if nothing had been dropped from its start
+   * @param refreshCost what keeping the cache warm for it has cost, in uncached input tokens
    */
   public record Display(
       String label,
@@ -70,7 +71,8 @@ public record JobRecord(
       @Nullable Progress progress,
       @Nullable Path log,
       String outputTail,
-      long outputChars) {}
+      long outputChars,
+      double refreshCost) {}
 
   /**
    * What another host needs to carry on with the work.

@@ -90,6 +90,7 @@ final class ShownJobs {
         job.isInBackground(),
         job.startedAt(),
         job.exitCode().stream().boxed().findAny().orElse(null),
+        job.failed(),
         progress.map(Progress::toString).orElse(null),
         progress.flatMap(ShownJobs::fraction).orElse(null),
         job.otherHost().orElse(null));

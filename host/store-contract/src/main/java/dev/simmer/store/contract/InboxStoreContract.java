@@ -566,7 +566,8 @@ public abstract class InboxStoreContract {
             Progress.of(0.1, 4).withMessage("größe"),
             Path.of("a", "log"),
             text,
-            1L << 40),
+            1L << 40,
+            1234.5),
         new Continuation(
             Map.of(name, text),
             FUTURE,

@@ -56,7 +56,7 @@ public final class Samples {
         JobState.RUNNING,
         new Origin("bash", Event.PROCESS_COMPLETED, STARTED, user, null),
         new Claim(1, 0, "builder-1", false),
-        new Display("make all", true, false, null, null, "", 0),
+        new Display("make all", true, false, null, null, "", 0, 0),
         Continuation.NONE,
         Park.NONE,
         null,

@@ -100,7 +100,7 @@ final class RefreshAccounts {
   boolean recordRefresh(Quote quote, TokenCounts usage, boolean outdated) {
     if (usage.promptTokens() == 0) {
       // Some clients drop the usage of an answer that has no content.
-      counter.countRefresh(usage, charge(quote, quote.query().refreshCost().orElse(0)));
+      counter.countRefresh(usage, bill(quote, quote.query().refreshCost().orElse(0)));
       return true;
     }
     lastRefreshOutput = usage.outputTokens();
@@ -108,13 +108,19 @@ final class RefreshAccounts {
       prompt = PromptSize.reportedIn(usage);
     }
     return counter.countRefresh(
-        usage, charge(quote, quote.prices().map(p -> p.costOf(usage)).orElse(0.0)));
+        usage, bill(quote, quote.prices().map(p -> p.costOf(usage)).orElse(0.0)));
   }
 
   /** A refresh that failed may still have been billed, so its jobs are charged for it. */
   void recordFailure(Quote quote) {
     charge(quote, quote.query().refreshCost().orElse(0));
     counter.countRefresh(TokenCounts.NONE, 0);
+  }
+
+  /** Charges the jobs for a refresh that was answered, and lets their views show that. */
+  private double bill(Quote quote, double cost) {
+    quote.jobs().forEach(job -> job.addRefreshCost(cost));
+    return charge(quote, cost);
   }
 
   /** Charges each job in full. If they shared the cost, ten jobs would wait ten times as long. */

@@ -1,5 +1,6 @@
 package dev.simmer.host.internal.job;
 
+import com.google.common.util.concurrent.AtomicDouble;
 import dev.simmer.host.internal.concurrent.Times;
 import dev.simmer.host.time.HostClock;
 import dev.simmer.sdk.Progress;
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** What is known of how a job's work is going: how far it is, and when it should end. */
 public final class Activity {
   private final HostClock clock;
+  private final AtomicDouble refreshCost = new AtomicDouble();
 
   private volatile @Nullable Duration workStart;
   private volatile @Nullable Duration expectedEnd;
@@ -42,6 +44,15 @@ public final class Activity {
 
   public Optional<Progress> progress() {
     return Optional.ofNullable(progress);
+  }
+
+  /** Returns what keeping the cache warm for the job has cost, on all the hosts that had it. */
+  public double refreshCost() {
+    return refreshCost.get();
+  }
+
+  void addRefreshCost(double tokens) {
+    refreshCost.addAndGet(tokens);
   }
 
   /** Notes that the job has printed what the model waited for, so its ending is not awaited. */

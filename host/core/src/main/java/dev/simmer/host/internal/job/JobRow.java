@@ -359,7 +359,8 @@ public final class JobRow {
             job.progress().orElse(null),
             log,
             "",
-            0);
+            0,
+            job.activity().refreshCost());
     if (link.durable()) {
       shown = tail.addTo(shown, ending != null);
     }
@@ -405,7 +406,15 @@ public final class JobRow {
         row.state(),
         row.origin(),
         row.claim(),
-        new Display(row.origin().tool(), shown.inBackground(), false, null, shown.log(), "", 0),
+        new Display(
+            row.origin().tool(),
+            shown.inBackground(),
+            false,
+            null,
+            shown.log(),
+            "",
+            0,
+            shown.refreshCost()),
         row.continuation(),
         row.park(),
         null,

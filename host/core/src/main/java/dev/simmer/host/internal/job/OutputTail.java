@@ -57,6 +57,7 @@ public final class OutputTail {
         shown.progress(),
         shown.log(),
         text,
-        chars);
+        chars,
+        shown.refreshCost());
   }
 }

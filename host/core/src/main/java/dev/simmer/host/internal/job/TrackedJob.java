@@ -99,6 +99,7 @@ public final class TrackedJob implements JobHandle {
     if (earlier != null && earlier.display().progress() != null) {
       activity.report(earlier.display().progress());
     }
+    activity.addRefreshCost(earlier == null ? 0 : earlier.display().refreshCost());
     long epoch = earlier == null ? 1 : earlier.claim().epoch();
     row = own ? new JobRow(this, factory.link(), clock, epoch) : null;
   }
@@ -229,6 +230,12 @@ public final class TrackedJob implements JobHandle {
 
   public void addToken(String hash) {
     phase.updateAndGet(now -> now.withToken(hash));
+  }
+
+  /** Notes what a refresh of the cache for this job has cost. */
+  public void addRefreshCost(double tokens) {
+    activity.addRefreshCost(tokens);
+    ownRow().ifPresent(JobRow::showSoon);
   }
 
   /** Ends the job's wait, and returns false if it has been left to another host instead. */

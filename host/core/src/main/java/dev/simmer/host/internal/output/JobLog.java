@@ -94,6 +94,11 @@ public final class JobLog {
     }
   }
 
+  /** Masks a text that is shown with the output, but is not in the log. */
+  public String mask(String text) {
+    return secrets.mask(text);
+  }
+
   /** Adds output. If the disk is full or fails, this does not throw; a read reports the loss. */
   public void append(Stream stream, byte[] bytes, int offset, int length) {
     synchronized (writeLock) {
