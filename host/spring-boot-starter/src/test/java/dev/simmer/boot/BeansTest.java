@@ -191,6 +191,7 @@ class BeansTest extends ServiceFixture {
         start(
                 "simmer.shell.enabled=true",
                 "simmer.shell.directory=" + directory,
+                "simmer.terminal.survive-seconds=600",
                 "simmer.sandbox.enabled=false")
             .bean(Host.class)
             .settings();

@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.springframework.beans.factory.BeanFactory;
 import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
@@ -39,7 +40,7 @@ final class HostSettings {
 
   private HostSettings() {}
 
-  static Configuration of(Environment environment) {
+  static Configuration of(Environment environment, BeanFactory beans) {
     Map<ConfigurationPropertyName, Boolean> isList = new LinkedHashMap<>();
     for (ConfigurationPropertyName name : namesIn(environment)) {
       boolean item = isItem(name);
@@ -56,6 +57,9 @@ final class HostSettings {
     if (SandboxCheck.isAsked(environment)
         && !environment.containsProperty("simmer.sandbox.enabled")) {
       settings.set("sandbox.enabled", true, "simmer.shell.enabled");
+    }
+    if (CommandSurvival.isDefault(environment, beans)) {
+      settings.set("terminal.surviveSeconds", CommandSurvival.SECONDS, "simmer.shell.enabled");
     }
     return settings.build();
   }
@@ -78,6 +82,7 @@ final class HostSettings {
         .build()
         .filter(ROOT::isAncestorOf)
         .filter(name -> OWN.stream().noneMatch(own -> own.isAncestorOf(name)))
+        .filter(name -> !name.equals(ConfigurationPropertyName.of(PluginFolder.PROPERTY)))
         .toList();
   }
 

@@ -38,6 +38,7 @@ final class ServicePrivacyPlugin implements ToolPlugin {
 
   ServicePrivacyPlugin(ConfigurableEnvironment environment, Path usersDirectories) {
     paths.add(usersDirectories);
+    PluginFolder.in(environment).ifPresent(paths::add);
     Stream.of(
             System.getProperty("user.dir"),
             System.getProperty("user.home"),

@@ -21,6 +21,7 @@ import javax.sql.DataSource;
 import org.slf4j.LoggerFactory;
 import org.springframework.ai.chat.memory.ChatMemory;
 import org.springframework.ai.chat.model.ChatModel;
+import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -47,14 +48,14 @@ import org.springframework.core.env.Environment;
   SimmerProperties.Shell.class,
   SimmerProperties.Chats.class
 })
-@Import({PluginBeans.class, AnthropicBeans.class, CallbackBeans.class})
+@Import({PluginBeans.class, AnthropicBeans.class, CallbackBeans.class, WaitsBeans.class})
 public final class SimmerAutoConfiguration {
   SimmerAutoConfiguration() {}
 
   @Bean
   @ConditionalOnMissingBean
-  Configuration simmerConfiguration(Environment environment) {
-    return HostSettings.of(environment);
+  Configuration simmerConfiguration(Environment environment, BeanFactory beans) {
+    return HostSettings.of(environment, beans);
   }
 
   @Bean
@@ -79,11 +80,13 @@ public final class SimmerAutoConfiguration {
       InboxStore store,
       ObjectProvider<ToolPlugin> plugins,
       ObjectProvider<HostClock> clock,
+      Environment environment,
       // It is asked for so that it filters from before a plugin registers until the host has
       // closed.
       @Qualifier("simmerLogMasking") Optional<AutoCloseable> unusedLogMasking) {
     Host.Builder host = Host.builder().configuration(settings).store(store);
     plugins.orderedStream().forEach(host::plugin);
+    PluginFolder.in(environment).ifPresent(host::pluginDirectory);
     clock.ifAvailable(host::clock);
     return host.build();
   }
