@@ -86,7 +86,7 @@ class SurvivalTest {
     call("bash_input", Map.of("bash_id", id, "input", "yes"));
 
     JobView ended = awaitEnding(id);
-    assertThat(ended.exitCode()).hasValue(3);
+    assertThat(ended.exitCode()).as("the ending in %s", events).hasValue(3);
     assertThat(ended.output(1000).lines().filter(line -> !line.equals("yes")))
         .containsExactly("one", "two", "got yes");
   }
