@@ -174,7 +174,18 @@ final class Holder implements AutoCloseable {
 
   @GuardedBy("this")
   private Held start(OwnFiles files) throws IOException {
-    ProcessBuilder builder = new ProcessBuilder(programs.bubblewrap(), "--new-session");
+    try {
+      return startOnce(files);
+    } catch (IOException perhapsCtrlC) {
+      // Until setsid has run, the new process gets what a terminal sends to the host's group.
+      return startOnce(files);
+    }
+  }
+
+  @GuardedBy("this")
+  private Held startOnce(OwnFiles files) throws IOException {
+    String bubblewrap = programs.bubblewrap();
+    ProcessBuilder builder = new ProcessBuilder(programs.setsid(), bubblewrap, "--new-session");
     Collections.addAll(builder.command(), "--unshare-user", "--unshare-net", "--unshare-pid");
     // The capabilities count only in the new namespaces, where the holder mounts the overlays.
     Collections.addAll(builder.command(), "--as-pid-1", "--cap-add", "ALL");

@@ -18,6 +18,10 @@ record Programs(List<Path> directories) {
     return find("nsenter", "util-linux");
   }
 
+  String setsid() throws IOException {
+    return find("setsid", "util-linux");
+  }
+
   String mount() throws IOException {
     return find("mount", "mount");
   }
