@@ -25,7 +25,7 @@ class WaitsEndpoint {
   private static final int PAGE_SIZE = 100;
 
   /**
-   * The latest waits, oldest first.
+   * The latest waits, in the order in which they were stored.
    *
    * @param before what to pass to get the page of older ones; null if there are none
    */
