@@ -96,7 +96,7 @@ final class AnthropicMessages implements WireFormat {
 
   private static List<ObjectNode> blocks(Answer answer) {
     if (answer.parts().stream().noneMatch(Part::isThought)) {
-      // Only a signature needs the request to be followed again.
+      // A reply without thinking needs no signature, so the request need not be read again.
       return blocks(answer, new ThinkingChain(answer.request(), List.of()));
     }
     return blocks(answer, AnthropicRequest.read(answer.request()).thinking());

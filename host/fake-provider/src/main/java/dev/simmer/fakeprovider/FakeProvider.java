@@ -214,7 +214,8 @@ public final class FakeProvider implements AutoCloseable {
     } catch (InterruptedException closed) {
       Thread.currentThread().interrupt();
     }
-    // Not in a finally block: closing would give a broken reply a clean end.
+    // The exchange stays open after an exception, because closing it would give a broken reply a
+    // clean end.
     http.close();
   }
 

@@ -228,17 +228,7 @@ final class OpenAiChat extends OpenAiFormat {
   }
 
   private static ObjectNode usage(Answer answer) {
-    Tokens tokens = answer.tokens();
-    ObjectNode usage =
-        JSON.createObjectNode()
-            .put("prompt_tokens", tokens.total())
-            .put("completion_tokens", answer.outputTokens())
-            .put("total_tokens", tokens.total() + answer.outputTokens());
-    usage
-        .putObject("prompt_tokens_details")
-        .put("cached_tokens", tokens.read())
-        .put("cache_write_tokens", new OpenAiModel(answer.prompt().model()).reportedWrites(tokens));
-    return usage;
+    return usage(answer, "prompt_tokens", "completion_tokens");
   }
 
   private static String finishReason(Reply reply) {

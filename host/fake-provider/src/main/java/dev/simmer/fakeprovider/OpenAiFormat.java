@@ -54,7 +54,22 @@ abstract class OpenAiFormat implements WireFormat {
     return body;
   }
 
-  /** Returns whether the model declined in words. With content, it was a filter that stopped it. */
+  /** Returns the usage, under one API's names for the tokens that went in and that came out. */
+  static ObjectNode usage(Answer answer, String input, String output) {
+    Tokens tokens = answer.tokens();
+    ObjectNode usage =
+        JSON.createObjectNode()
+            .put(input, tokens.total())
+            .put(output, answer.outputTokens())
+            .put("total_tokens", tokens.total() + answer.outputTokens());
+    usage
+        .putObject(input + "_details")
+        .put("cached_tokens", tokens.read())
+        .put("cache_write_tokens", new OpenAiModel(answer.prompt().model()).reportedWrites(tokens));
+    return usage;
+  }
+
+  /** Returns whether the model itself declined. A refusal that has content came from a filter. */
   static boolean declines(Reply reply) {
     return reply.stop.equals(Reply.REFUSAL) && reply.parts.isEmpty();
   }

@@ -217,19 +217,12 @@ final class OpenAiResponses extends OpenAiFormat {
   }
 
   private static ObjectNode usage(Answer answer) {
-    Tokens tokens = answer.tokens();
-    int written = new OpenAiModel(answer.prompt().model()).reportedWrites(tokens);
-    int forTwelveHours = tokens.lifetime().equals(OpenAiModel.TWELVE_HOURS) ? written : 0;
-    ObjectNode usage =
-        JSON.createObjectNode()
-            .put("input_tokens", tokens.total())
-            .put("output_tokens", answer.outputTokens())
-            .put("total_tokens", tokens.total() + answer.outputTokens());
+    ObjectNode usage = usage(answer, "input_tokens", "output_tokens");
     usage.putObject("output_tokens_details").put("reasoning_tokens", 0);
-    usage
-        .putObject("input_tokens_details")
-        .put("cached_tokens", tokens.read())
-        .put("cache_write_tokens", written)
+    ObjectNode details = usage.withObjectProperty("input_tokens_details");
+    int written = details.path("cache_write_tokens").asInt();
+    int forTwelveHours = answer.tokens().lifetime().equals(OpenAiModel.TWELVE_HOURS) ? written : 0;
+    details
         .putObject("cache_write_tokens_details")
         .put("ttl_30m_tokens", written - forTwelveHours)
         .put("ttl_12h_tokens", forTwelveHours);

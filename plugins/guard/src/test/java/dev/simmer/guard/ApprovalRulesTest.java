@@ -7,11 +7,9 @@ import dev.simmer.host.Approval;
 import dev.simmer.host.Call;
 import dev.simmer.sdk.ToolPlugin;
 import dev.simmer.sdk.ToolResult;
-import dev.simmer.sdk.ToolSpec;
 import dev.simmer.testkit.TestHost;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -19,20 +17,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class ApprovalRulesTest {
-  record Arguments(Optional<String> script, Optional<String> typed) {}
-
-  private final List<Arguments> ran = new CopyOnWriteArrayList<>();
-  private final ToolPlugin tool =
-      registry ->
-          registry.addTool(
-              ToolSpec.builder("remote", "Runs a script.", Arguments.class)
-                  .command("script")
-                  .input("typed")
-                  .build(),
-              (arguments, job) -> {
-                ran.add(arguments);
-                return ToolResult.of("done");
-              });
+  private final List<RemoteTool.Arguments> ran = new CopyOnWriteArrayList<>();
+  private final ToolPlugin tool = new RemoteTool(ran);
 
   @RegisterExtension
   final TestHost host =

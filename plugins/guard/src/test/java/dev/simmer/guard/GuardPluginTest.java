@@ -17,7 +17,6 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -25,24 +24,13 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class GuardPluginTest {
-  record Arguments(Optional<String> script, Optional<String> typed, Optional<String> note) {}
-
   record Printing(List<String> pieces) {}
 
-  private final List<Arguments> ran = new CopyOnWriteArrayList<>();
+  private final List<RemoteTool.Arguments> ran = new CopyOnWriteArrayList<>();
 
-  /** A stranger's tools, which the guard knows only by what they declare. */
   private final ToolPlugin tools =
       registry -> {
-        registry.addTool(
-            ToolSpec.builder("remote", "Runs a script.", Arguments.class)
-                .command("script")
-                .input("typed")
-                .build(),
-            (arguments, job) -> {
-              ran.add(arguments);
-              return ToolResult.of("done");
-            });
+        new RemoteTool(ran).register(registry);
         registry.addTool(
             ToolSpec.of("print", "Prints in pieces, a minute apart.", Printing.class),
             (arguments, job) -> {
