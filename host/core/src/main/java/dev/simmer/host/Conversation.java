@@ -170,7 +170,8 @@ public final class Conversation {
             fresh.forEach(event -> remembered.remove(event.id()));
           }
         } catch (RuntimeException memoryIsDown) {
-          // It may come back without its last messages, so only it can say what it then holds.
+          // The memory may come back without its last messages, so our note of what it holds is
+          // void.
           remembered.clear();
           throw memoryIsDown;
         }

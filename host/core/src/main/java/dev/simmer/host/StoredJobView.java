@@ -60,7 +60,7 @@ record StoredJobView(JobRecord row, StoredJob stored) implements JobView {
 
   @Override
   public JobStatus status() {
-    // The session's next holder will record it so.
+    // A job that has no host and cannot be resumed is lost, although no host has recorded that yet.
     return row.claim().vacant() && !row.isResumable() ? JobStatus.LOST : row.status();
   }
 

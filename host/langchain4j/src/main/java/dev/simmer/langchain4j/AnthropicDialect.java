@@ -64,7 +64,7 @@ final class AnthropicDialect extends Dialect {
         : super.forPurpose(purpose, request);
   }
 
-  /** Reads the raw response, since the client's own view lacks most stop reasons and the tiers. */
+  /** Reads the raw response, since the client drops most stop reasons and the cache's lifetime. */
   @Override
   Response<ChatMessage> read(ChatRequest request, ChatResponse response) {
     if (!(response.metadata() instanceof AnthropicChatResponseMetadata raw)) {

@@ -115,7 +115,8 @@ public final class SimmerStreamingChatModel implements StreamingChatModel {
             replier.session().control().clock(),
             handler,
             handle);
-    // The ending is attached first, so that the service's tools never run on the caller's thread.
+    // These callbacks are attached before the request starts, so that the AI service's tools never
+    // run on the caller's thread.
     var unused =
         handle
             .reply

@@ -136,7 +136,7 @@ final class StreamTransport implements Transport {
           open.cancel();
         }
       } catch (UnsupportedFeatureException cannot) {
-        // The stream runs to its end, and nobody is shown it.
+        // This client cannot cancel, so its stream runs to its end unseen.
       }
     }
 

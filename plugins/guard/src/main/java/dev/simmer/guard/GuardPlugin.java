@@ -53,7 +53,7 @@ public final class GuardPlugin implements ToolPlugin {
     List<Glob> globs = new ArrayList<>();
     for (String pattern : patterns(settings, key)) {
       List<String> words = List.of(pattern.split(" ", -1));
-      // Such a rule would never apply, and its author would believe that it does.
+      // A pattern with an operator could never match, although its author would rely on it.
       if (words.stream().anyMatch(OPERATORS::contains)) {
         throw settings.invalid(
             key,

@@ -33,7 +33,7 @@ final class Credentials {
 
   private static final Pattern URL_USER = Pattern.compile("://([^\\s:/?#]*)(?::([^\\s/]*))?@");
 
-  /** Masking a short value, such as "root", in every output would spoil all that hold the word. */
+  /** Masking a short value such as "root" everywhere would spoil any output that has that word. */
   private static final int SHORTEST_EVERYWHERE = 8;
 
   private static final int SHORTEST = 4;
@@ -72,7 +72,7 @@ final class Credentials {
       if (password == null || password.isEmpty()) {
         addEncoded(user.length() < SHORTEST_TOKEN ? "" : user);
       } else if (password.length() < SHORTEST_EVERYWHERE || password.equals(user)) {
-        // With its user before it, even a common word can be masked everywhere.
+        // The password may be a common word, but "user:password" is safe to mask everywhere.
         add(user + ":" + password);
         add(password.equals(user) ? "" : password);
       } else {
@@ -100,7 +100,7 @@ final class Credentials {
     try {
       add(URLDecoder.decode(value.replace("+", "%2B"), UTF_8));
     } catch (IllegalArgumentException notEncoded) {
-      // It has only the one form.
+      // The value is not percent-encoded, so it has no second form to mask.
     }
   }
 

@@ -92,7 +92,9 @@ record HttpSender(ServerEntry.Http endpoint) {
     return url.getScheme() + "://" + url.getHost() + ":" + port;
   }
 
-  /** Gives nothing unless the response says that the request was not run and may be sent again. */
+  /**
+   * Returns how long to wait, if the response says that the request was not run and may be resent.
+   */
   private static Optional<Duration> pauseAskedBy(HttpResponse<?> response, Duration byDefault) {
     String after = response.headers().firstValue("Retry-After").orElse("").strip();
     if (response.statusCode() != 429 && (response.statusCode() != 503 || after.isEmpty())) {

@@ -198,7 +198,7 @@ final class ServerEndpoint implements Transport {
     try {
       body.close();
     } catch (IOException alreadyBroken) {
-      // Nobody reads it any more.
+      // Nobody reads this body any more, so its failure does not matter.
     }
   }
 }

@@ -38,7 +38,7 @@ public final class TemporalPlugin implements ToolPlugin {
     WorkflowServiceStubsOptions.Builder options =
         WorkflowServiceStubsOptions.newBuilder().setTarget(target).setEnableHttps(tls);
     apiKey.ifPresent(key -> options.addApiKey(() -> key));
-    // Short, since a job whose request fails is parked and asks again.
+    // Two attempts are enough, because a job whose request fails is parked and asks again.
     options.setRpcRetryOptions(
         RpcRetryOptions.newBuilder().setMaximumAttempts(2).validateBuildWithDefaults());
     WorkflowServiceStubs service = WorkflowServiceStubs.newServiceStubs(options.build());

@@ -122,7 +122,7 @@ record WorkflowTool(WorkflowClient client, WorkflowSpec workflow) {
           .newUntypedWorkflowStub(workflow.type(), options)
           .start(JSON.readValue(input, Object[].class));
     } catch (WorkflowExecutionAlreadyStarted byAnEarlierHost) {
-      // That host died before it could note it.
+      // An earlier host started the workflow, and died before it could record that.
     }
   }
 

@@ -100,7 +100,7 @@ record UrlTool(AllowedHosts hosts) {
       Page page = Page.fetch(hosts.check(wanted.url()), hosts, job);
       answer = "It answered " + page.status();
       if (wanted.isMetBy(page)) {
-        // Masked before it is cut, since half of a secret would not be found.
+        // The body is masked before it is cut, since half of a secret would not be found.
         String body = job.context().mask(page.body());
         String start = body.length() <= SHOWN_CHARS ? body : body.substring(0, SHOWN_CHARS) + "…";
         return ToolResult.of((answer + ".\n" + start).strip())

@@ -83,7 +83,7 @@ final class Forecasts {
 
   private void learnFrom(TrackedJob job, Started started) {
     Duration worked = timeAtWork(job, started);
-    // A call that is refused, by a person or for want of an answer, exits too.
+    // A call whose approval was refused or never came also has the status EXITED.
     boolean exited = job.status() == JobStatus.EXITED;
     learn(new Run(JobKinds.APPROVAL, job.age().minus(worked), exited || !worked.isZero()));
     if (!job.activity().isServer()) {

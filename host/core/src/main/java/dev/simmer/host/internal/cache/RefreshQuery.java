@@ -49,7 +49,8 @@ record RefreshQuery(
   }
 
   private boolean isWorthWaitingFor(Awaited job) {
-    // Neither of these ends by itself, so no request is coming that a refresh would make cheaper.
+    // A server or a job at a prompt does not end by itself, so no wake is coming that a refresh
+    // would make cheaper.
     if (job.isServer() || job.handle().isWaitingForInput()) {
       return false;
     }

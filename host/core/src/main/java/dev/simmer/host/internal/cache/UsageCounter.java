@@ -71,7 +71,8 @@ final class UsageCounter {
     if (!usage.isCacheReported() || usage.promptTokens() == 0) {
       return false;
     }
-    // Half, not all or nothing: the tools and system prompt may be warm from another session.
+    // Reading under half of the prefix counts as a miss, because another session may have kept the
+    // tools and the system prompt cached.
     boolean missed = usage.cacheReadTokens() * 2 < cachedPrefix;
     if (missed) {
       misses++;

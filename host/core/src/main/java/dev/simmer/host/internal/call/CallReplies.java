@@ -89,7 +89,8 @@ public final class CallReplies {
     noticeDue = clock.now().plus(patienceBeforeResult());
     to.cache().countHandOff();
     Token owed = promiseEnding();
-    // Not on the tool's own thread, which must not wait for the disk or the caller's callbacks.
+    // Another thread sends the notice, because the tool's own must not wait for the disk or the
+    // caller's callbacks.
     Tasks.startUrgently(
         clock,
         () -> {

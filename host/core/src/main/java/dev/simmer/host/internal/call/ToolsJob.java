@@ -116,7 +116,8 @@ final class ToolsJob implements Job {
     if (eventId.isEmpty()) {
       return;
     }
-    // Asked in this order, so that a prompt that just loses to the deadline still gets its event.
+    // The hand-off is tried before isHandedOff is read, so that a prompt that just loses to the
+    // deadline still gets its event.
     boolean inNotice = plan.callerWait().length().isPresent() && replies.handOff(true, "");
     if (!inNotice && job.isHandedOff()) {
       replies.prompted(eventId.get());

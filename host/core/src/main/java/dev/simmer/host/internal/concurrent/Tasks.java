@@ -89,7 +89,8 @@ public final class Tasks {
         over,
         nothing -> {
           timer.cancel();
-          // Not on the thread that gave the signal, which the action's callbacks may wait for.
+          // The action gets a thread of its own, because its callbacks may wait for the thread that
+          // gave the signal.
           startUrgently(clock, action);
         });
   }

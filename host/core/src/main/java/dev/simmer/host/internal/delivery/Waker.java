@@ -96,7 +96,8 @@ public final class Waker {
 
   /** Notes that a user's turn failed, with these events in it. */
   public void turnFailed(Offer offer) {
-    // Without wakes each try costs the user a message, so there are only two.
+    // Without wakes each failed try costs the user a message, so the events are shortened after the
+    // first.
     inbox.countFailures(offer.receipt(), wakes() ? 1 : InboxEntry.FAILURES_BEFORE_SHORTENING);
   }
 
@@ -142,7 +143,7 @@ public final class Waker {
     noteLastTurn();
     if (!running && isDue()) {
       running = true;
-      // A timer, so that all that happens at this instant comes first and joins the batch.
+      // A timer of no length lets every other event of this instant come first and join the batch.
       clock.schedule(Duration.ZERO, () -> Tasks.startWhenPossible(clock, this::run));
     }
   }
@@ -161,7 +162,8 @@ public final class Waker {
 
   private void run() {
     while (claimStep()) {
-      // An event passes from a promise through the store to the inbox, so they are asked in order.
+      // An event moves from a promise through the store to the inbox. Asking the three in that
+      // order cannot miss one that is on its way.
       boolean noneToCome = promises.isZero() && storeHasNoMore.getAsBoolean();
       Handler current = handler;
       Optional<Offer> next = wakes() ? inbox.take(/* retries= */ true) : Optional.empty();

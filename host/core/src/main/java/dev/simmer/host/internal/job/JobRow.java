@@ -105,7 +105,8 @@ public final class JobRow {
       confirmedVersion = 0;
       begin();
     }
-    // Only running work has a new log to tell of, and a parked job often ends at once.
+    // A running job's row must name its new log at once. A parked job's write can wait, and is
+    // often not needed because the job ends first.
     if (claimed.state() == JobState.RUNNING) {
       changed();
     } else {
@@ -365,7 +366,7 @@ public final class JobRow {
       shown = tail.addTo(shown, ending != null);
     }
     synchronized (this) {
-      // Read under the lock, so that a later version never shows an earlier phase.
+      // The phase is read under the lock, so that a later version never shows an earlier phase.
       Phase phase = job.phase();
       ResumePoint point = job.resumePoint();
       if (ending != null) {

@@ -28,7 +28,8 @@ public record Phase(
 
   /** Returns the phase in which this host takes up another's job. */
   static Phase of(JobRecord row) {
-    // Its tool was cut off between giving out a callback and parking, so the callback may yet come.
+    // A tool that was cut off between giving out a callback and parking counts as parked, because
+    // the callback may yet come.
     boolean aboutToPark =
         row.continuation().checkpoint() == null && !row.park().tokenHashes().isEmpty();
     JobState state = row.state() == JobState.RUNNING && aboutToPark ? JobState.PARKED : row.state();

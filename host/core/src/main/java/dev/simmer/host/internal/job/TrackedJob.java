@@ -383,7 +383,8 @@ public final class TrackedJob implements JobHandle {
 
   @Override
   public void stop() {
-    // Another host may not get the request for long, so that job's ending is still to be told.
+    // Another host may take long to get the request, so the model must still be told when that
+    // host's job ends.
     news.stoppedByModel(/* showEnding= */ row != null);
     kill("");
   }
@@ -418,7 +419,7 @@ public final class TrackedJob implements JobHandle {
 
   public void abort() {
     race.wantAbort();
-    // A timer, so that an exit at this same instant still wins.
+    // A timer of no length lets an exit at this same instant come first and win.
     clock.schedule(Duration.ZERO, () -> stopIf(race.abort()));
   }
 
@@ -472,7 +473,7 @@ public final class TrackedJob implements JobHandle {
   public void leaveIf(Predicate<TrackedJob> wanted) {
     boolean committed;
     synchronized (this) {
-      // Locked, so that a wait cannot end between the look and the letting go.
+      // The lock keeps the job's wait from ending between the test and the detaching.
       committed = wanted.test(this) && isResumable() && race.detach();
     }
     if (committed) {

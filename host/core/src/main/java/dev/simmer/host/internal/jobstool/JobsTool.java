@@ -110,7 +110,8 @@ public record JobsTool(
     }
     List<TrackedJob> jobs = unheardOf(arguments, pattern.isPresent());
     if (jobs.isEmpty()) {
-      // Only now, so that a daemon that some build left behind holds up no wait for another job.
+      // Leftovers count only when no job runs, so that a daemon that some build left behind holds
+      // up no wait for another job.
       jobs = unheardOf(arguments, true);
     }
     if (jobs.isEmpty()) {

@@ -22,7 +22,8 @@ final class LeftoverPoll implements AutoCloseable {
     this.clock = clock;
     this.job = job;
     for (CompletableFuture<?> change : List.of(job.whenEnded(), job.stopper().gone())) {
-      // Through anyOf, so that a job that runs for days does not keep every poll of it.
+      // anyOf drops this listener once the poll is over, so a job that runs for days does not keep
+      // all of its polls in memory.
       Tasks.after(
           CompletableFuture.anyOf(change, allGone),
           changed -> Tasks.startUrgently(clock, this::check));

@@ -28,7 +28,7 @@ final class Sample implements LineSink {
 
   @Override
   public void line(TracedText line) {
-    // Masked before the filter sees it, or a filter could guess a secret letter by letter.
+    // The line is masked first, or a filter could guess a secret letter by letter.
     TracedText masked = secrets.mask(line);
     if (filter == null || filter.indexIn(masked.withoutLineEnd()) >= 0) {
       keep(masked);

@@ -169,7 +169,8 @@ final class Load {
     }
   }
 
-  // Made on first use, so that a host with only instances does not pay for starting pf4j.
+  // The manager is made on first use, so that a host whose plugins are all objects never starts
+  // pf4j.
   private GenerationManager manager() {
     if (manager == null) {
       manager = new GenerationManager();

@@ -96,7 +96,7 @@ final class Component {
     return normalized == null ? absent : mapping.converter().convert(path, normalized);
   }
 
-  // By simple name, so that any library's annotation counts, from whichever class loader.
+  // Matching the simple name accepts any library's annotation, from whichever class loader.
   private static boolean isNullable(RecordComponent component) {
     return Stream.of(component, component.getAnnotatedType(), component.getAccessor())
         .flatMap(element -> Arrays.stream(element.getAnnotations()))

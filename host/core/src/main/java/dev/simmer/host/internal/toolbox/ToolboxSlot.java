@@ -118,7 +118,7 @@ public final class ToolboxSlot {
       replaced = current;
       current = new Lease(newest.toolbox());
     }
-    // Outside the lock, since closing the last lease runs plugin code.
+    // Closing the last lease runs plugin code, so it happens outside the lock.
     replaced.close();
   }
 }
