@@ -135,7 +135,7 @@ public final class Host implements AutoCloseable {
 
   /** Starts a session: one conversation, with its own model, jobs and inbox. */
   public Session.Builder newSession() {
-    return new Session.Builder(this::open);
+    return new Session.Builder(this::open, scope -> scope.secretsWith(generation));
   }
 
   /**

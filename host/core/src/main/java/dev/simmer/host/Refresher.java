@@ -23,4 +23,14 @@ public interface Refresher {
   default int maxOutputTokens() {
     return 0;
   }
+
+  /**
+   * Returns whether a refresh may be sent now, as a budget of tokens may forbid. It is asked at a
+   * deadline, on a worker thread. A refresh that is not allowed is neither sent nor counted.
+   *
+   * @since 0.3.0
+   */
+  default boolean isAllowed() {
+    return true;
+  }
 }

@@ -12,6 +12,7 @@ import dev.simmer.host.internal.delivery.StoreQueue;
 import dev.simmer.host.internal.delivery.Waker;
 import dev.simmer.host.internal.job.Question;
 import dev.simmer.host.internal.job.TrackedJob;
+import dev.simmer.host.internal.output.masking.Secrets;
 import dev.simmer.host.internal.session.AdaptersView;
 import dev.simmer.host.internal.session.CallOptions;
 import dev.simmer.host.internal.session.HostSessions;
@@ -221,7 +222,8 @@ public final class Session implements AutoCloseable {
    * letting it expire. It needs {@link #requestStarted()} and known prices.
    */
   public void keepWarm(Refresher refresher) {
-    parts.cache.keepWarm(() -> refresher.refresh().counts, refresher.maxOutputTokens());
+    parts.cache.keepWarm(
+        () -> refresher.refresh().counts, refresher.maxOutputTokens(), refresher::isAllowed);
   }
 
   /**
@@ -339,6 +341,7 @@ public final class Session implements AutoCloseable {
     private static final Pattern VARIABLE = Pattern.compile("[^=\\x00]+");
 
     private final Function<SessionOptions, Session> opener;
+    private final Function<SessionScope, Secrets> secrets;
     private @Nullable String id;
     private Path directory = Path.of("");
     private @Nullable Model model;
@@ -353,8 +356,9 @@ public final class Session implements AutoCloseable {
 
     private Consumer<String> onDisplaced = otherHost -> {};
 
-    Builder(Function<SessionOptions, Session> opener) {
+    Builder(Function<SessionOptions, Session> opener, Function<SessionScope, Secrets> secrets) {
       this.opener = opener;
+      this.secrets = secrets;
     }
 
     /** Names the session, so that it can be opened again from a store. The default is random. */
@@ -474,6 +478,16 @@ public final class Session implements AutoCloseable {
     }
 
     /**
+     * Masks a text as the session would, for a server that stores it while another host holds the
+     * session.
+     *
+     * @since 0.3.0
+     */
+    public String mask(String text) {
+      return secrets.apply(scope()).mask(text);
+    }
+
+    /**
      * Opens the session. Events left in a store wait for {@link Session#onWake}.
      *
      * @throws StoreException if another host holds the session, or the store cannot be used
@@ -488,9 +502,13 @@ public final class Session implements AutoCloseable {
               Optional.ofNullable(callLimit),
               inheritBudget,
               attributes,
-              new SessionScope(Map.copyOf(variables), Set.copyOf(secretNames), tools),
+              scope(),
               asker,
               onDisplaced));
+    }
+
+    private SessionScope scope() {
+      return new SessionScope(Map.copyOf(variables), Set.copyOf(secretNames), tools);
     }
   }
 }

@@ -57,7 +57,7 @@ final class Entries {
     if (message.getMetadata().get(SimmerMemory.JOB_IDS) instanceof List<?> ids && !ids.isEmpty()) {
       return Stream.of(Entry.news(text, images, message));
     }
-    return message instanceof UserMessage user
+    return message instanceof UserMessage user && !isRepeated(user)
         ? Stream.of(Entry.user(text, !user.getMedia().isEmpty(), message))
         : Stream.empty();
   }
@@ -128,6 +128,10 @@ final class Entries {
     return metadata.remove(OWN_TEXT) instanceof String own
         ? reply.mutate().content(own).properties(metadata).build()
         : reply;
+  }
+
+  static boolean isRepeated(Message message) {
+    return message.getMetadata().containsKey(SimmerMemory.REPEATED);
   }
 
   /** Anthropic's client gives each block of thinking a second time, as a reply of its own. */

@@ -38,6 +38,9 @@ final class SessionToolCallback implements ToolCallback {
 
   @Override
   public String call(String arguments, @Nullable ToolContext context) {
+    if (Thread.currentThread().isInterrupted()) {
+      throw new CancellationException("the turn was interrupted before this call");
+    }
     CallsInFlight inFlight = CallsInFlight.of(session);
     Optional<String> id = inFlight.takeId(definition.name());
     Call.Builder call = session.newCall(definition.name()).arguments(arguments);

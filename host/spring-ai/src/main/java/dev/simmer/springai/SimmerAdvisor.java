@@ -9,6 +9,7 @@ import dev.simmer.dialogue.spi.Entry;
 import dev.simmer.host.Session;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.LongPredicate;
 import org.springframework.ai.chat.client.ChatClientRequest;
 import org.springframework.ai.chat.client.ChatClientResponse;
 import org.springframework.ai.chat.client.advisor.api.CallAdvisor;
@@ -61,6 +62,16 @@ public final class SimmerAdvisor implements CallAdvisor, StreamAdvisor {
    */
   public SimmerAdvisor keepingWarm() {
     return new SimmerAdvisor(session, dialogue.keepingWarm(), caches);
+  }
+
+  /**
+   * Returns a copy that is {@link #keepingWarm()} within a budget. Before each refresh, {@code
+   * allowed} is asked with about as many tokens as that will use.
+   *
+   * @since 0.3.0
+   */
+  public SimmerAdvisor keepingWarm(LongPredicate allowed) {
+    return new SimmerAdvisor(session, dialogue.keepingWarm(allowed), caches);
   }
 
   /**

@@ -3,12 +3,17 @@ package dev.simmer.springai;
 import static java.time.temporal.ChronoUnit.MILLIS;
 import static java.util.stream.Collectors.toMap;
 
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Multiset;
 import dev.simmer.dialogue.spi.Entry;
 import dev.simmer.host.Conversation;
 import dev.simmer.host.JobView;
 import dev.simmer.host.Session;
 import dev.simmer.host.inbox.Event;
 import dev.simmer.sdk.Attachment;
+import dev.simmer.sdk.JobStatus;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -23,6 +28,7 @@ import org.springframework.ai.chat.client.advisor.api.StreamAdvisor;
 import org.springframework.ai.chat.client.advisor.api.StreamAdvisorChain;
 import org.springframework.ai.chat.memory.ChatMemory;
 import org.springframework.ai.chat.messages.AssistantMessage;
+import org.springframework.ai.chat.messages.AssistantMessage.ToolCall;
 import org.springframework.ai.chat.messages.Message;
 import org.springframework.ai.chat.messages.ToolResponseMessage;
 import org.springframework.ai.chat.messages.ToolResponseMessage.ToolResponse;
@@ -50,6 +56,16 @@ public final class SimmerMemory
    */
   public static final String JOB_IDS = "simmer.jobIds";
 
+  /**
+   * The key of the metadata that marks a user's message as one that the memory already has. The
+   * advisors see it, but it is neither stored nor sent again, so the model carries on from where
+   * the memory ends.
+   *
+   * @since 0.3.0
+   */
+  public static final String REPEATED = "simmer.repeated";
+
+  private static final int LONGEST_RECALLED_OUTPUT = 8_000;
   private static final String EVENT_IDS = "simmer.eventIds";
   private static final String JOB_STARTS = "simmer.jobStarts";
   private static final int ORDER = 0;
@@ -65,7 +81,7 @@ public final class SimmerMemory
     this.session = session;
     conversationId = session.id();
     inFlight = CallsInFlight.of(session);
-    advisor = MessageChatMemoryAdvisor.builder(memory).build();
+    advisor = MessageChatMemoryAdvisor.builder(memory).scheduler(Streams.OWN_THREADS).build();
   }
 
   /**
@@ -76,6 +92,16 @@ public final class SimmerMemory
   public static SimmerMemory of(Session session, ChatMemory memory) {
     requireToolCalls(memory);
     return new SimmerMemory(memory, session);
+  }
+
+  /**
+   * Returns the conversation as {@link #of} does, in a view of a memory that has passed {@link
+   * #requireToolCalls}.
+   *
+   * @since 0.3.0
+   */
+  public static SimmerMemory ofChecked(Session session, ChatMemory view) {
+    return new SimmerMemory(view, session);
   }
 
   /**
@@ -125,6 +151,24 @@ public final class SimmerMemory
   }
 
   /**
+   * Returns the end of {@link #messages()} that has yet to enter the chat memory.
+   *
+   * @since 0.3.0
+   */
+  public List<Message> staged() {
+    return memory.staged();
+  }
+
+  /**
+   * Stores the {@linkplain #staged() staged} messages although the model has not answered them.
+   *
+   * @since 0.3.0
+   */
+  public void storeStaged() {
+    memory.storeStaged(conversationId);
+  }
+
+  /**
    * Returns a stored message as entries, which have the notices of a reply. The second copy of its
    * thinking, which some memories hold, has none.
    *
@@ -146,12 +190,23 @@ public final class SimmerMemory
 
   @Override
   public void closeOpenCalls(String result) {
-    List<ToolResponse> results =
-        last(AssistantMessage.class).stream()
-            .flatMap(reply -> reply.getToolCalls().stream())
-            .map(call -> new ToolResponse(call.id(), call.name(), result))
-            .toList();
-    if (!results.isEmpty()) {
+    List<Message> messages = messages();
+    if (Iterables.getLast(messages, null) instanceof AssistantMessage last && last.hasToolCalls()) {
+      // Some providers use a call's id again, which then does not tell whose a job is.
+      Multiset<String> ids = HashMultiset.create();
+      Iterables.filter(messages, AssistantMessage.class)
+          .forEach(reply -> reply.getToolCalls().forEach(call -> ids.add(call.id())));
+      List<JobView> jobs = session.jobs();
+      List<ToolResponse> results = new ArrayList<>();
+      for (ToolCall call : last.getToolCalls()) {
+        Optional<JobView> job =
+            jobs.stream()
+                .filter(each -> ids.count(call.id()) == 1)
+                .filter(each -> each.callId().equals(Optional.of(call.id())))
+                .findAny();
+        String text = job.map(this::whatBecameOf).orElse(result);
+        results.add(new ToolResponse(call.id(), call.name(), text));
+      }
       memory.add(conversationId, ToolResponseMessage.builder().responses(results).build());
     }
   }
@@ -191,11 +246,16 @@ public final class SimmerMemory
         .collect(toMap(JobView::id, job -> job.startedAt().truncatedTo(MILLIS).toString()));
   }
 
-  private <M extends Message> Optional<M> last(Class<M> type) {
-    return messages().stream()
-        .reduce((earlier, later) -> later)
-        .filter(type::isInstance)
-        .map(type::cast);
+  private String whatBecameOf(JobView job) {
+    // An ending that comes as an event must not be told here too.
+    if (job.status().equals(JobStatus.RUNNING)
+        || job.isInBackground()
+        || session.control().owedJobs().contains(job.id())) {
+      return "The turn was interrupted, and this call is now job %s. Do not make it again."
+          .formatted(job.id());
+    }
+    return "The turn was interrupted after this call had been made, as job %s (%s). Its output:\n%s"
+        .formatted(job.id(), job.status(), job.output(LONGEST_RECALLED_OUTPUT));
   }
 
   private ChatClientRequest prepared(ChatClientRequest request) {

@@ -30,6 +30,17 @@ final class StagingMemory implements ChatMemory {
     staged.add(message);
   }
 
+  synchronized List<Message> staged() {
+    return List.copyOf(staged);
+  }
+
+  synchronized void storeStaged(String conversationId) {
+    if (!staged.isEmpty()) {
+      stored.add(conversationId, staged.stream().map(masking::applyTo).toList());
+      staged.clear();
+    }
+  }
+
   synchronized Optional<Message> lastStaged() {
     return staged.stream().reduce((earlier, later) -> later);
   }
@@ -42,6 +53,9 @@ final class StagingMemory implements ChatMemory {
 
   @Override
   public synchronized void add(String conversationId, List<Message> messages) {
+    if (!messages.isEmpty() && messages.stream().allMatch(Entries::isRepeated)) {
+      return;
+    }
     if (!staged.isEmpty() && messages.stream().allMatch(UserMessage.class::isInstance)) {
       staged.addAll(messages);
     } else {

@@ -18,6 +18,9 @@ final class Streams {
   private static final int MOST_THREADS = 10_000;
   private static final AtomicBoolean POOL_CHECKED = new AtomicBoolean();
 
+  /** Gives each task a thread, which is a virtual one where the JDK has those. */
+  static final Scheduler OWN_THREADS = Schedulers.fromExecutor(HostClock.system()::executeLightly);
+
   private Streams() {}
 
   /** Returns what {@code work} emits on a thread of its own, which a cancellation interrupts. */
@@ -26,7 +29,7 @@ final class Streams {
         sink -> {
           FutureTask<Boolean> task = new FutureTask<>(() -> run(work, sink), true);
           sink.onCancel(() -> task.cancel(true));
-          HostClock.system().execute(task);
+          HostClock.system().executeLightly(task);
         });
   }
 

@@ -12,6 +12,7 @@ import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -35,7 +36,10 @@ public final class Dialogue {
   private static final Logger LOG = LoggerFactory.getLogger(Dialogue.class);
 
   final Session session;
-  final boolean keepsWarm;
+
+  /** Is asked before each refresh, with its tokens. Without it the cache is not kept warm. */
+  final @Nullable LongPredicate mayRefresh;
+
   final OptionalInt window;
   final @Nullable Runnable retraction;
   final Set<String> refusedTools = ConcurrentHashMap.newKeySet();
@@ -43,12 +47,12 @@ public final class Dialogue {
 
   private Dialogue(
       Session session,
-      boolean keepsWarm,
+      @Nullable LongPredicate mayRefresh,
       OptionalInt window,
       @Nullable Runnable retraction,
       Consumer<Notice> listener) {
     this.session = session;
-    this.keepsWarm = keepsWarm;
+    this.mayRefresh = mayRefresh;
     this.window = window;
     this.retraction = retraction;
     this.listener = listener;
@@ -56,12 +60,17 @@ public final class Dialogue {
 
   /** Returns a dialogue that compacts only once the provider has found the history too long. */
   public static Dialogue of(Session session) {
-    return new Dialogue(requireNonNull(session), false, OptionalInt.empty(), null, notice -> {});
+    return new Dialogue(requireNonNull(session), null, OptionalInt.empty(), null, notice -> {});
   }
 
   /** Returns a copy that lets the session keep the cache warm. */
   public Dialogue keepingWarm() {
-    return new Dialogue(session, true, window, retraction, listener);
+    return keepingWarm(tokens -> true);
+  }
+
+  /** Returns a copy that keeps warm only while {@code allowed} agrees to a refresh's tokens. */
+  public Dialogue keepingWarm(LongPredicate allowed) {
+    return new Dialogue(session, requireNonNull(allowed), window, retraction, listener);
   }
 
   /** Returns a copy that compacts in good time, while the cache is warm. */
@@ -71,12 +80,12 @@ public final class Dialogue {
         "a context window has at least %s tokens, not %s",
         SMALLEST_WINDOW_TOKENS,
         windowTokens);
-    return new Dialogue(session, keepsWarm, OptionalInt.of(windowTokens), retraction, listener);
+    return new Dialogue(session, mayRefresh, OptionalInt.of(windowTokens), retraction, listener);
   }
 
   /** Returns a copy that also gives each notice to {@code receiver}, on the asking thread. */
   public Dialogue onNotice(Consumer<Notice> receiver) {
-    return new Dialogue(session, keepsWarm, window, retraction, listener.andThen(receiver));
+    return new Dialogue(session, mayRefresh, window, retraction, listener.andThen(receiver));
   }
 
   /**
@@ -84,7 +93,7 @@ public final class Dialogue {
    * back its text. Otherwise that text is the reply, and is marked as cut.
    */
   public Dialogue onRetraction(Runnable retraction) {
-    return new Dialogue(session, keepsWarm, window, requireNonNull(retraction), listener);
+    return new Dialogue(session, mayRefresh, window, requireNonNull(retraction), listener);
   }
 
   /**

@@ -2,6 +2,7 @@ package dev.simmer.dialogue.spi;
 
 import dev.simmer.dialogue.Notice;
 import java.util.List;
+import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -84,6 +85,15 @@ public record Entry<M>(
    */
   public List<Entry<M>> rejected() {
     return notes.contains("rejections") ? Notes.read(notes).rejectedEntries() : List.of();
+  }
+
+  /**
+   * Returns, if this reply comes with a summary, how many of the entries before it are still sent.
+   * No later request depends on any entry before those.
+   */
+  public OptionalInt entriesKeptBesideSummary() {
+    Notes read = Notes.read(notes.contains("summary") ? notes : "");
+    return read.summary == null ? OptionalInt.empty() : OptionalInt.of(Math.max(0, read.keptFrom));
   }
 
   Entry<M> withText(String other) {

@@ -173,7 +173,7 @@ final class Exchange<M> {
         call.id(), call.tool(), Texts.shortened(call.arguments(), LONGEST_KEPT_ARGUMENTS));
   }
 
-  private static long total(Usage usage) {
+  static long total(Usage usage) {
     long prompt = usage.inputTokens() + usage.cacheReadTokens() + usage.cacheWriteTokens();
     return prompt == 0 ? 0 : prompt + usage.outputTokens();
   }

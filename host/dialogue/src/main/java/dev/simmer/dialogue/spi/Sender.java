@@ -14,6 +14,8 @@ import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.BooleanSupplier;
+import java.util.function.LongPredicate;
 
 /** Sends the requests of one exchange, reports each to the session, and waits out an outage. */
 final class Sender<M> {
@@ -50,9 +52,14 @@ final class Sender<M> {
     try {
       client.cachingAdvice().ifPresent(reported::cachingAdvice);
       Response<M> response = client.send(new Request<>(purpose, entries, tools));
-      if (dialogue.keepsWarm && purpose == Purpose.ANSWER) {
+      LongPredicate mayRefresh = dialogue.mayRefresh;
+      if (mayRefresh != null && purpose == Purpose.ANSWER) {
+        long tokens = Exchange.total(response.usage());
         dialogue.session.keepWarm(
-            new Repetition<>(client, new Request<>(Purpose.REFRESH, entries, tools)));
+            new Repetition<>(
+                client,
+                new Request<>(Purpose.REFRESH, entries, tools),
+                () -> mayRefresh.test(tokens)));
       }
       reported.finished(response.usage());
       return response;
@@ -107,7 +114,13 @@ final class Sender<M> {
     return asked.compareTo(own) > 0 ? asked : own;
   }
 
-  private record Repetition<M>(Client<M> client, Request<M> request) implements Refresher {
+  private record Repetition<M>(Client<M> client, Request<M> request, BooleanSupplier allowed)
+      implements Refresher {
+    @Override
+    public boolean isAllowed() {
+      return allowed.getAsBoolean();
+    }
+
     @Override
     public Usage refresh() {
       return client.send(request).usage();

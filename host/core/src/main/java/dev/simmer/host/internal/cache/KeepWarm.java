@@ -18,6 +18,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -71,6 +72,8 @@ final class KeepWarm {
   @GuardedBy("this")
   private boolean paused;
 
+  private volatile BooleanSupplier isAllowed = () -> true;
+
   /** A refresh that has reached its deadline. */
   private record Due(CacheClock.Window window, Callable<TokenCounts> refresher, Quote quote) {}
 
@@ -89,7 +92,9 @@ final class KeepWarm {
     this.accounts = accounts;
   }
 
-  synchronized void use(Callable<TokenCounts> refresher, int maxOutputTokens) {
+  synchronized void use(
+      Callable<TokenCounts> refresher, int maxOutputTokens, BooleanSupplier isAllowed) {
+    this.isAllowed = isAllowed;
     this.maxOutputTokens = Math.max(0, maxOutputTokens);
     this.refresher = refresher;
     reconsider();
@@ -202,7 +207,8 @@ final class KeepWarm {
     }
     RefreshPolicy policy = terms.refreshPolicy();
     try {
-      return ContextLoader.call(policy, () -> policy.shouldRefresh(due.quote().query()));
+      return ContextLoader.call(policy, () -> policy.shouldRefresh(due.quote().query()))
+          && isAllowed.getAsBoolean();
     } catch (Throwable e) {
       LOG.warn("The refresh policy failed in session {}: {}", sessionId, e.toString());
       return false;

@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.function.BooleanSupplier;
 
 /** A session's prompt cache: its terms, its clock, what was counted, and keeping it warm. */
 public final class SessionCache implements CacheView {
@@ -98,9 +99,10 @@ public final class SessionCache implements CacheView {
   }
 
   /** Has {@code refresher} send the refreshes, each of which may generate so many tokens. */
-  public void keepWarm(Callable<TokenCounts> refresher, int maxOutputTokens) {
+  public void keepWarm(
+      Callable<TokenCounts> refresher, int maxOutputTokens, BooleanSupplier isAllowed) {
     forecasts.startLearning();
-    keepWarm.use(refresher, maxOutputTokens);
+    keepWarm.use(refresher, maxOutputTokens, isAllowed);
   }
 
   public boolean isKeptWarm() {

@@ -1,5 +1,10 @@
 package dev.simmer.host.internal.toolbox;
 
+import com.google.common.collect.Maps;
+import dev.simmer.host.internal.output.masking.Secrets;
+import dev.simmer.host.internal.plugins.Generation;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -21,6 +26,15 @@ public record SessionScope(
    * A shorter value, such as {@code true}, is hardly a secret, and masking it would spoil output.
    */
   private static final int SHORTEST_GUESSED = 8;
+
+  /** Returns what the session masks: the host's secrets, and its own. */
+  public Secrets secretsWith(Generation generation) {
+    List<String> values = new ArrayList<>(generation.secrets());
+    values.addAll(Maps.filterKeys(generation.addedVariables(), generation::masks).values());
+    values.addAll(
+        Maps.filterKeys(variables, name -> isSecret(name) || generation.masks(name)).values());
+    return Secrets.of(values);
+  }
 
   boolean isSecret(String name) {
     return secretNames.contains(name)

@@ -2,7 +2,6 @@ package dev.simmer.host.internal.toolbox;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Maps;
 import dev.simmer.host.internal.concurrent.Token;
 import dev.simmer.host.internal.output.masking.MaskedLogger;
 import dev.simmer.host.internal.output.masking.Secrets;
@@ -16,10 +15,8 @@ import dev.simmer.sdk.SessionListener;
 import dev.simmer.sdk.ToolSpec;
 import dev.simmer.sdk.ToolSpec.Trait;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -61,12 +58,7 @@ public final class Toolbox {
       tools.put(JOBS, jobsTool);
     }
     tools.keySet().removeIf(scope.tools().negate());
-    List<String> values = new ArrayList<>(generation.secrets());
-    values.addAll(Maps.filterKeys(generation.addedVariables(), generation::masks).values());
-    values.addAll(
-        Maps.filterKeys(scope.variables(), name -> scope.isSecret(name) || generation.masks(name))
-            .values());
-    secrets = Secrets.of(values);
+    secrets = scope.secretsWith(generation);
   }
 
   public Generation generation() {
