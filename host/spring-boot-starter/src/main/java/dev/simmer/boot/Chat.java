@@ -3,6 +3,7 @@ package dev.simmer.boot;
 import dev.simmer.host.JobView;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import reactor.core.publisher.Flux;
 
@@ -20,16 +21,58 @@ public interface Chat {
   String id();
 
   /**
-   * Gives the agent a message, and returns at once. Messages are answered one at a time, in order.
+   * Stores a message for the agent, and returns. Messages are answered once, in the order in which
+   * they were stored, whichever instance took them and whichever dies.
    *
-   * @return the text of the agent's last reply in that turn. The turn may leave jobs running, and
-   *     what the agent says when they end comes only through {@link #events()}. Cancelling the
-   *     future does not stop the turn
+   * @return the text of the agent's last reply in that turn. What it says when the turn's jobs end
+   *     comes through {@link #events()} and to a {@link ReplyListener}. Cancelling the future stops
+   *     the turn, or keeps it from beginning. If this instance shuts down first, the future fails
+   *     and another instance answers
    * @throws IllegalArgumentException if the message is blank or too long
-   * @throws java.util.concurrent.RejectedExecutionException if too many messages are waiting, or
-   *     the service is shutting down
+   * @throws java.util.concurrent.RejectedExecutionException if too many messages are waiting, the
+   *     service is shutting down, or {@linkplain OverBudgetException the budget is used up}
+   * @throws dev.simmer.host.inbox.StoreException if the database fails. The message may have been
+   *     stored, so send it again only with a key
    */
-  CompletableFuture<String> send(String message);
+  default CompletableFuture<String> send(String message) {
+    return send(message, UUID.randomUUID().toString());
+  }
+
+  /**
+   * Sends a message as {@link #send(String)} does, unless the conversation has had one with this
+   * key. It then returns the future of that one, so a client may retry as often as it likes.
+   *
+   * @throws IllegalArgumentException also unless the key is 1 to 200 printable characters, or if it
+   *     came with another text before
+   * @since 0.3.0
+   */
+  CompletableFuture<String> send(String message, String key);
+
+  /**
+   * Stops the present turn, on whichever instance it runs: its request to the model and the calls
+   * for which it waits. Jobs in the background run on, and later messages are still answered.
+   *
+   * @return false if no turn is running or about to
+   * @since 0.3.0
+   */
+  boolean cancelTurn();
+
+  /**
+   * Runs the last turn again, from where it failed or was stopped. Its calls are not repeated.
+   *
+   * @return false if it neither failed nor was stopped, or is already being retried
+   * @since 0.3.0
+   */
+  boolean retry();
+
+  /**
+   * Stops the conversation's turn and jobs, deletes all that is stored of it, and waits for that.
+   * Its id is then free for a new conversation.
+   *
+   * @throws IllegalStateException if that takes over two minutes. The deletion then goes on
+   * @since 0.3.0
+   */
+  void delete();
 
   /**
    * Returns all that a page needs to show. Each subscriber first gets a {@link ChatEvent.Reset},
@@ -39,7 +82,7 @@ public interface Chat {
    */
   Flux<ChatEvent> events();
 
-  /** Returns the messages, replies, calls, results and wakes so far, oldest first. */
+  /** Returns the messages, replies, calls, results and wakes so far, and the waiting messages. */
   List<ChatEvent> history();
 
   /** Returns the running and recently finished jobs, oldest first. */

@@ -24,6 +24,14 @@ public interface ChatEvent {
   /** What the user said. */
   record Message(String text) implements ChatEvent {}
 
+  /**
+   * The messages that are stored and have yet to come as a {@link Message}, oldest first. This
+   * takes the place of the earlier list.
+   *
+   * @since 0.3.0
+   */
+  record Waiting(List<String> texts) implements ChatEvent {}
+
   /** The next piece of a reply that is being written. */
   record Chunk(String text) implements ChatEvent {}
 
@@ -78,14 +86,21 @@ public interface ChatEvent {
   /** A job's wait for approval is over: it was answered, ran out or was stopped. */
   record Decision(String jobId, boolean approved) implements ChatEvent {}
 
-  /** The agent has begun a turn on this instance, or has ended it. */
+  /** The agent has begun a turn, or has ended it. */
   record Turn(boolean busy) implements ChatEvent {}
 
   /**
-   * A turn failed, and any chunks of its reply are void. A wake is tried again, but a message is
-   * not. The cause is in the service's log.
+   * The last turn failed or was stopped, and any chunks of its reply are void. This stands until
+   * the next turn begins. The cause is in the service's log.
+   *
+   * @param canRetry whether {@link Chat#retry()} would run the turn again
    */
-  record Failure(String text) implements ChatEvent {}
+  record Failure(String text, boolean canRetry) implements ChatEvent {
+    /** Creates a failure that cannot be retried. */
+    public Failure(String text) {
+      this(text, false);
+    }
+  }
 
   /**
    * Nothing has happened. This comes every 15 seconds, because a proxy drops a silent stream, and a

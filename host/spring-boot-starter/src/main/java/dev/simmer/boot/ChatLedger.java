@@ -20,4 +20,13 @@ public record ChatLedger(
     long cacheReadTokens,
     long cacheWriteTokens,
     double refreshCost,
-    double refreshSavings) {}
+    double refreshSavings) {
+  /**
+   * Returns the tokens of all four kinds, as a budget counts them.
+   *
+   * @since 0.3.0
+   */
+  public long tokens() {
+    return inputTokens + outputTokens + cacheReadTokens + cacheWriteTokens;
+  }
+}

@@ -2,6 +2,7 @@ package dev.simmer.boot;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Every user's conversations with the agent. Thread-safe.
@@ -31,11 +32,34 @@ public interface Conversations {
   List<Summary> list(String user);
 
   /**
+   * Returns the conversation to which a session belongs, for an operator who looks at a job.
+   *
+   * @since 0.3.0
+   */
+  Optional<Chat> ofSession(String sessionId);
+
+  /**
+   * Returns the tokens that all of a user's conversations have used in the budget's present period.
+   *
+   * @since 0.3.0
+   */
+  long tokensUsed(String user);
+
+  /**
+   * {@linkplain Chat#delete Deletes} all of a user's conversations, other jobs and {@linkplain
+   * ChatCustomizer#erase files}, and waits for that. Sign the user out first. If it throws, call it
+   * again.
+   *
+   * @since 0.3.0
+   */
+  void erase(String user);
+
+  /**
    * A conversation as a list shows it.
    *
    * @param id the id to {@linkplain #get get} it by
    * @param title the start of its first message
-   * @param activeAt when it last began or ended a turn
+   * @param activeAt when it last got a message or ended a turn
    */
   record Summary(String id, String title, Instant activeAt) {}
 }

@@ -37,6 +37,7 @@ class ChatTest extends ServiceFixture {
 
     page.await(Turn.class, turn -> !turn.busy());
     assertThat(page.events)
+        .filteredOn(event -> !(event instanceof ChatEvent.Waiting))
         .containsExactly(
             new Reset(),
             new Turn(true),

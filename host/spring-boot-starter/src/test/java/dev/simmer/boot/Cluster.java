@@ -11,6 +11,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -30,14 +31,20 @@ final class Cluster implements AutoCloseable {
   private final String storeUrl;
   private final Path directory;
 
-  Cluster(String storeUrl, Path directory) {
+  Cluster(String storeUrl, Path directory) throws IOException {
     this.storeUrl = storeUrl;
     this.directory = directory;
+    Files.createFile(replies());
   }
 
   /** Returns the file in which the instances' tool notes what it does. */
   Path starts() {
     return directory.resolve("starts");
+  }
+
+  /** Returns the file in which the instances' listener notes each reply's key and id. */
+  Path replies() {
+    return directory.resolve("replies");
   }
 
   List<Instance> inRotation() {
@@ -58,7 +65,8 @@ final class Cluster implements AutoCloseable {
               "-Djava.io.tmpdir=" + directory,
               ClusterInstance.class.getName(),
               storeUrl,
-              starts().toString());
+              starts().toString(),
+              replies().toString());
       builder.environment().put("CLASSPATH", System.getProperty("java.class.path"));
       builder.environment().put("XDG_STATE_HOME", home.toString());
       started.add(builder.redirectError(new File(home + ".log")).start());

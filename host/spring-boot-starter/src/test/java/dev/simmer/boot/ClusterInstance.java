@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.simmer.sdk.Job;
@@ -68,11 +69,27 @@ final class ClusterInstance {
   private ClusterInstance() {}
 
   public static void main(String[] arguments) throws IOException {
+    EchoModel model = new EchoModel();
+    // A reply takes a while, so that signals find turns under way and messages waiting.
+    model.beforeAnswer =
+        prompt -> {
+          model.prompts.clear();
+          if (prompt.getUserMessage().getText().contains("talker")) {
+            Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(150));
+          }
+        };
+    ReplyListener noting =
+        reply ->
+            Files.writeString(
+                Path.of(arguments[2]),
+                reply.key().orElse("wake") + " " + reply.id() + "\n",
+                APPEND);
     TestService service =
         new TestService(
             arguments[0],
             context -> {
-              context.registerBean(EchoModel.class);
+              context.registerBean(EchoModel.class, () -> model);
+              context.registerBean(ReplyListener.class, () -> noting);
               context.registerBean(WorkPlugin.class, () -> new WorkPlugin(Path.of(arguments[1])));
               context.registerShutdownHook();
             },
@@ -108,6 +125,10 @@ final class ClusterInstance {
   private static Object act(Chat chat, String operation, String argument) {
     return switch (operation) {
       case "send" -> chat.send(argument).join();
+      case "tell" -> {
+        String[] keyAndText = argument.split(" ", 2);
+        yield chat.send(keyAndText[1], keyAndText[0]).isDone();
+      }
       case "approve" -> chat.approve(argument);
       case "background" -> chat.background(argument);
       case "history" -> chat.history();

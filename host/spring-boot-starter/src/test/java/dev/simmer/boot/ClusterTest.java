@@ -30,15 +30,17 @@ import tools.jackson.databind.JsonNode;
 
 /**
  * Three JVMs on one PostgreSQL take turns to serve users whose calls need approval and run on in
- * the background. Meanwhile the JVMs are killed, stopped and terminated, and the database fails
- * over to a standby that lacks the last writes. Add {@code -Dsimmer.seed=N} for another order of
- * events.
+ * the background, and {@linkplain Talker others} who send many messages. Meanwhile the JVMs are
+ * killed, stopped and terminated, and the database fails over to a standby that lacks the last
+ * writes. Add {@code -Dsimmer.seed=N} for another order of events.
  */
 @Timeout(3600)
 class ClusterTest {
   private static final boolean SOAK = Boolean.getBoolean("simmer.soak");
   private static final int SIGNALS = Integer.getInteger("simmer.signals", SOAK ? 100 : 3);
   private static final int USERS = 4;
+  private static final int TALKERS = SOAK ? 4 : 2;
+  private static final int MESSAGES_PER_SIGNAL = 5;
   private static final Duration PATIENCE = Duration.ofMinutes(3);
   private static final Duration TAKEOVER = Duration.ofSeconds(45);
   private static final Pattern NAME = Pattern.compile("user\\d+-\\d+");
@@ -60,6 +62,7 @@ class ClusterTest {
   private final Set<String> unreplicated = ConcurrentHashMap.newKeySet();
 
   private final List<CompletableFuture<?>> underWay = new ArrayList<>();
+  private final List<Talker> talkers = new ArrayList<>();
   private Cluster cluster;
   private int rounds;
   private int stops;
@@ -70,6 +73,8 @@ class ClusterTest {
         Cluster instances = new Cluster(postgres.url(), directory)) {
       cluster = instances;
       cluster.start(3);
+      IntStream.range(0, TALKERS)
+          .forEach(i -> talkers.add(new Talker(cluster, "talker" + i, clients)));
       List<String> signals = new ArrayList<>();
       IntStream.range(0, SIGNALS)
           .forEach(i -> signals.add(List.of("KILL", "STOP", "TERM").get(i % 3)));
@@ -91,7 +96,8 @@ class ClusterTest {
     // A round that is waited for leaves jobs running, and the next one is hit half-way.
     load().join();
     underWay.add(load());
-    Thread.sleep(random.nextInt(300));
+    talkers.forEach(talker -> talker.talk(MESSAGES_PER_SIGNAL));
+    Thread.sleep(random.nextInt(600));
     Instance victim = cluster.inRotation().get(random.nextInt(3));
     cluster.signal(victim, signal);
     if (signal.equals("STOP")) {
@@ -114,6 +120,8 @@ class ClusterTest {
 
   private void failOver(ReplicatedPostgres postgres) throws IOException {
     underWay.forEach(CompletableFuture::join);
+    // A turn whose writes the standby lacks runs again, so the talkers pause for the failover.
+    talkers.forEach(Talker::awaitAnswers);
     load().join();
     Set<String> replicated = Set.copyOf(sent.keySet());
     postgres.stopReplication();
@@ -189,6 +197,7 @@ class ClusterTest {
           .atMost(PATIENCE)
           .untilAsserted(() -> checkConversation(user));
     }
+    talkers.forEach(Talker::awaitAnswers);
     List<String> starts = Files.readAllLines(cluster.starts());
     assertThat(starts).as("starts").doesNotHaveDuplicates();
     assertThat(starts).containsAnyElementsOf(approvalSent);
@@ -199,6 +208,10 @@ class ClusterTest {
         answered.size(),
         approvalSent.size(),
         starts.stream().filter(sent::containsKey).count());
+    System.out.printf(
+        "%d messages with keys, %d retries of them%n",
+        talkers.stream().mapToInt(Talker::accepted).sum(),
+        talkers.stream().mapToInt(Talker::retries).sum());
   }
 
   private void checkConversation(String user) throws IOException {

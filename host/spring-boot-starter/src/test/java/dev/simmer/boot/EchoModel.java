@@ -2,6 +2,7 @@ package dev.simmer.boot;
 
 import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import org.springframework.ai.chat.messages.AssistantMessage;
@@ -14,6 +15,7 @@ import org.springframework.ai.chat.prompt.ChatOptions;
 import org.springframework.ai.chat.prompt.Prompt;
 import org.springframework.ai.model.tool.ToolCallingChatOptions;
 import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
 
 /**
@@ -24,6 +26,7 @@ final class EchoModel implements ChatModel {
   final List<Prompt> prompts = new CopyOnWriteArrayList<>();
   volatile boolean repeatsCalls;
   volatile Consumer<Prompt> beforeAnswer = prompt -> {};
+  volatile CompletableFuture<Boolean> beforeLastChunk = CompletableFuture.completedFuture(true);
 
   @Override
   public ChatOptions getOptions() {
@@ -45,8 +48,14 @@ final class EchoModel implements ChatModel {
             whole ->
                 whole.hasToolCalls()
                     ? Flux.just(whole)
-                    : Flux.just(whole.getResult().getOutput().getText().split("(?<= )"))
+                    : wordsOf(whole.getResult().getOutput().getText())
                         .map(word -> response(new AssistantMessage(word))));
+  }
+
+  private Flux<String> wordsOf(String text) {
+    List<String> words = List.of(text.split("(?<= )"));
+    return Flux.fromIterable(words.subList(0, words.size() - 1))
+        .concatWith(Mono.fromFuture(beforeLastChunk, true).thenReturn(words.get(words.size() - 1)));
   }
 
   private AssistantMessage answer(Prompt prompt) {

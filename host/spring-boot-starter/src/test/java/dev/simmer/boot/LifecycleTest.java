@@ -77,21 +77,21 @@ class LifecycleTest extends ServiceFixture {
   }
 
   @Test
-  void aConversationMovesToWhereItsUserSendsAndAPageElsewhereKeepsUp() {
+  void theHolderAnswersWhatAnotherInstanceAcceptsAndAPageThereKeepsUp() {
     TestService here = start();
     TestService there = start();
-    Page pageLeftBehind = new Page(here.chat());
+    Page page = new Page(there.chat());
     here.chat().send(Builds.inBackground("app")).join();
 
     assertThat(there.chat().send("hi").join()).isEqualTo("You said hi");
     new Page(there.chat()).await(Job.class, job -> job.otherHost() != null);
     builds.finish("app");
 
-    pageLeftBehind.awaitReply("Noted.");
-    assertThat(pageLeftBehind.events)
+    page.awaitReply("Noted.");
+    assertThat(page.events)
         .containsSubsequence(there.chat().history())
         .containsOnlyOnce(new Reset(), new Message("hi"));
-    assertThat(here.bean(Host.class).counts().sessions()).isZero();
+    assertThat(there.bean(Host.class).counts().sessions()).isZero();
   }
 
   @Test
@@ -141,18 +141,28 @@ class LifecycleTest extends ServiceFixture {
   }
 
   @Test
-  void aTurnThatOutlastsTheDrainWritesNoMore() {
+  void aTurnThatOutlastsTheDrainIsLeftToTheNextInstanceWithTheMessagesBehindIt() {
     CompletableFuture<Boolean> answer = new CompletableFuture<>();
     model.beforeAnswer = prompt -> answer.join();
     TestService service = start();
     var reply = service.chat().send("hi");
     eventually().until(() -> model.prompts.size() == 1);
+    var unused = service.chat().send("and this");
 
     service.bean(SmartLifecycle.class).stop();
     answer.complete(true);
 
-    assertThatThrownBy(reply::join).hasStackTraceContaining("given up the conversation");
-    assertThat(service.chat().history()).containsExactly(new Message("hi"));
+    assertThatThrownBy(reply::join).hasStackTraceContaining("another will answer it");
+    assertThat(service.chat().history())
+        .containsExactly(new Message("hi"), new Message("and this"));
+    Chat next = start().chat();
+    new Page(next).awaitReply("You said and this");
+    assertThat(next.history())
+        .containsExactly(
+            new Message("hi"),
+            new Reply("You said hi"),
+            new Message("and this"),
+            new Reply("You said and this"));
   }
 
   @Test

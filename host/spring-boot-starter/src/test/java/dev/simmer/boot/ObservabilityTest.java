@@ -3,6 +3,7 @@ package dev.simmer.boot;
 import static dev.simmer.boot.TestService.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.simmer.host.Host;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.observation.DefaultMeterObservationHandler;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -25,6 +26,7 @@ import io.opentelemetry.sdk.trace.export.SpanExporter;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 
@@ -37,14 +39,19 @@ class ObservabilityTest extends ServiceFixture implements SpanExporter {
   @Test
   void aWakeOnAnotherInstanceIsAChildOfItsCallInTheTraceOfTheRequest() {
     trace();
-    TestService first = startObserved();
+    TestService first = startObserved("simmer.chat.drain-timeout=2m");
     Observation.createNotStarted("request", observations)
         .observe(() -> first.chat().send(Builds.inBackground("app")))
         .join();
-    startObserved().chat().send("Take it over.").join();
+    Host leaving = first.bean(Host.class);
+    Chat next = startObserved().chat();
+    var closed = CompletableFuture.runAsync(first::close);
+    eventually().until(() -> leaving.counts().sessions() == 0);
+    next.send("Take it over.").join();
 
     builds.finish("app");
 
+    closed.join();
     assertThat(span("wake").getParentSpanId()).isEqualTo(span("call build").getSpanId());
     assertThat(span("wake").getTraceId()).isEqualTo(span("request").getTraceId());
   }
@@ -69,12 +76,13 @@ class ObservabilityTest extends ServiceFixture implements SpanExporter {
     assertThat(meters.get("simmer.turn").tag("cause", "wake").timer().count()).isEqualTo(1);
   }
 
-  private TestService startObserved() {
+  private TestService startObserved(String... properties) {
     return start(
         context -> {
           context.registerBean(ObservationRegistry.class, () -> observations);
           context.registerBean(MeterRegistry.class, () -> meters);
-        });
+        },
+        properties);
   }
 
   /** Installs the handlers that Spring Boot does. */

@@ -51,14 +51,13 @@ class OneStoreTest extends ServiceFixture {
     CompletableFuture<Boolean> thawed = new CompletableFuture<>();
     model.beforeAnswer =
         prompt -> {
-          if (prompt.getUserMessage().getText().equals("slow")) {
+          if (prompt.getUserMessage().getText().equals("slow") && model.prompts.size() == 1) {
             thawed.join();
           }
         };
     JdbcClient sql = JdbcClient.create(new DriverManagerDataSource("jdbc:sqlite:" + store()));
     Chat onFirst = start().chat();
-    Page page = new Page(onFirst);
-    CompletableFuture<String> stale = onFirst.send("slow");
+    CompletableFuture<String> slow = onFirst.send("slow");
     TestService.eventually().until(() -> !model.prompts.isEmpty());
     long first = sql.sql("SELECT id FROM simmer_hosts").query(Long.class).single();
     sql.sql("UPDATE simmer_hosts SET seen_at = 0").update();
@@ -70,11 +69,11 @@ class OneStoreTest extends ServiceFixture {
 
     thawed.complete(true);
 
-    assertThat(stale).failsWithin(Duration.ofMinutes(1));
-    assertThat(page.await(ChatEvent.Failure.class).text()).contains("Another instance took");
+    assertThat(slow).succeedsWithin(Duration.ofMinutes(1)).isEqualTo("You said slow");
     assertThat(onFirst.send("again").join()).isEqualTo("You said again");
     assertThat(onSecond.history())
-        .contains(new ChatEvent.Reply("You said meanwhile"), new ChatEvent.Reply("You said again"))
-        .doesNotContain(new ChatEvent.Reply("You said slow"));
+        .filteredOn(ChatEvent.Reply.class::isInstance)
+        .extracting("text")
+        .containsExactly("You said slow", "You said meanwhile", "You said again");
   }
 }

@@ -18,6 +18,12 @@ final class Page {
         .subscribe(events::add, ended::completeExceptionally, () -> ended.complete(true));
   }
 
+  /** Returns the events from the last reset on. */
+  List<ChatEvent> shown() {
+    List<ChatEvent> all = List.copyOf(events);
+    return all.subList(Math.max(0, all.lastIndexOf(new ChatEvent.Reset())), all.size());
+  }
+
   <E extends ChatEvent> List<E> all(Class<E> kind) {
     return events.stream().filter(kind::isInstance).map(kind::cast).toList();
   }

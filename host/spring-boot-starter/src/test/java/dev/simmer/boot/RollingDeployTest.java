@@ -15,6 +15,7 @@ import dev.simmer.store.JdbcStore;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Queue;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
@@ -110,21 +111,23 @@ class RollingDeployTest extends ServiceFixture {
     load.join();
   }
 
-  /** A message that meets an instance in shutdown is sent again, as a client would do on a 503. */
+  /**
+   * A message that meets an instance in shutdown is sent again under its key, as a client would.
+   */
   private void send(int user, int round) {
     Random random = new Random((long) round * USERS + user);
     int sent = 0;
     while (sent < MESSAGES_PER_REPLACEMENT) {
       String message =
           "/work {\"name\": \"%d-%d\", \"millis\": %d}"
-              .formatted(round, sent, 50 + random.nextInt(1000));
+              .formatted(
+                  round, sent, 50 + new Random(Objects.hash(round, user, sent)).nextInt(1000));
       Chat chat = instances.get(random.nextInt(2)).conversations().get("user" + user, "main");
       try {
-        chat.send(message).join();
+        chat.send(message, round + "-" + sent).join();
         sent++;
       } catch (RejectedExecutionException | CompletionException e) {
-        Throwable cause = e instanceof CompletionException ? e.getCause() : e;
-        assertThat(cause).isInstanceOf(RejectedExecutionException.class);
+        assertThat(e).hasMessageMatching(".*(is shutting down|has shut down).*");
       }
     }
   }

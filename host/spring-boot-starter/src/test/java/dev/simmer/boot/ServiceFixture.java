@@ -13,6 +13,8 @@ import org.springframework.context.annotation.AnnotationConfigApplicationContext
 /** Starts instances that share a SQLite file, an {@link EchoModel} and {@link Builds}. */
 @Timeout(120)
 abstract class ServiceFixture {
+  static final String ALICES_SESSION = "chat-f1f0311ae257639d2bc2c5763b3549b8";
+
   @TempDir Path directory;
   final EchoModel model = new EchoModel();
   final Builds builds = new Builds();

@@ -51,6 +51,9 @@ interface Backend {
   /** Gives whoever has a right on one table the same right on the others. */
   void copyRights(Sql sql, String from, Collection<String> to) throws SQLException;
 
+  /** Leaves no deleted row in the database's files, if they are this host's to rewrite. */
+  void scrub(Sql sql) throws SQLException;
+
   /** Returns those of the hosts that have their lock. */
   Set<Long> locked(Sql sql, Collection<Long> hosts) throws IOException, SQLException;
 

@@ -1,12 +1,14 @@
 package dev.simmer.store;
 
+import dev.simmer.host.inbox.InboxStore;
 import dev.simmer.host.inbox.StoreException;
 import dev.simmer.store.Holds.FencedHold;
-import dev.simmer.store.Sessions.Session;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An application's conversations and their messages, each under the id of its session. The Spring
@@ -15,6 +17,9 @@ import java.util.Optional;
  * @since 0.3.0
  */
 public final class ConversationStore {
+  /** Stands for a session in the row that counts all of an owner's tokens. */
+  static final String ALL_SESSIONS = "";
+
   private final Tables tables;
   private final Database database;
   private final String application;
@@ -42,7 +47,12 @@ public final class ConversationStore {
   /** The messages of one session, which are texts that the store does not read. */
   public interface Messages {
     /** Returns them all, oldest first. */
-    List<String> read();
+    default List<String> read() {
+      return read(0, Long.MAX_VALUE);
+    }
+
+    /** Returns those from the index {@code from} up to, but without, the index {@code to}. */
+    List<String> read(long from, long to);
 
     /** Returns how many there are. */
     long count();
@@ -54,61 +64,117 @@ public final class ConversationStore {
     void clear();
   }
 
+  /** The tokens that have been used in one period. */
+  public record TokensUsed(long byOwner, long byConversation) {}
+
   ConversationStore(Tables tables) {
     this.tables = tables;
     database = tables.database;
     application = tables.self.application();
   }
 
-  /** Returns the conversation of a session. */
+  /** Returns the conversation of a session, even while it is being deleted. */
   public Optional<Conversation> find(String sessionId) {
-    return database.run(sql -> where(sql, "session_id = ?", sessionId)).stream().findAny();
+    return where("session_id = ?", sessionId).stream().findAny();
   }
 
   /** Returns a user's conversations, the most recently active first. */
   public List<Conversation> list(String owner) {
-    return database.run(sql -> where(sql, "owner = ? ORDER BY active_at DESC, name", owner));
+    return where("owner = ? AND NOT deleting ORDER BY active_at DESC, name", owner);
   }
 
-  /** Returns a session's messages. Unlike a {@link Writer}'s, writes to these need no hold. */
+  /** Returns those of a user's conversations that are being deleted. */
+  public List<Conversation> beingDeleted(String owner) {
+    return where("owner = ? AND deleting", owner);
+  }
+
+  /**
+   * Returns some of the conversations that were last active before a moment, the oldest first.
+   *
+   * @param after the last of the page before, or null for the first page
+   */
+  public List<Conversation> inactiveSince(Instant moment, @Nullable Conversation after) {
+    return where(
+        """
+        active_at < ? AND (active_at, session_id) > (?, ?) AND NOT deleting
+        ORDER BY active_at, session_id LIMIT 100
+        """,
+        moment,
+        after == null ? Long.MIN_VALUE : after.activeAt().toEpochMilli(),
+        after == null ? "" : after.sessionId());
+  }
+
+  /** Returns a session's messages. Writes to these need no hold. */
   public Messages messages(String sessionId) {
     return new MessageRows(database, application, sessionId, change -> write(sessionId, change));
+  }
+
+  /** Returns a conversation's turns. */
+  public Turns turns(String sessionId) {
+    return new Turns(new ConversationRows(tables, sessionId));
+  }
+
+  /** Returns the tokens that were used in the period that starts then. */
+  public TokensUsed tokensUsed(String owner, String sessionId, Instant period) {
+    String query =
+        """
+        SELECT sum(CASE WHEN session_id = '' THEN tokens END) AS by_owner,
+          sum(CASE WHEN session_id <> '' THEN tokens END) AS by_conversation
+        FROM simmer_usage
+        WHERE application = ? AND owner = ? AND session_id IN ('', ?) AND period_start >= ?
+        """;
+    Row.Reader<TokensUsed> reader =
+        row -> new TokensUsed(row.number("by_owner"), row.number("by_conversation"));
+    return database
+        .run(sql -> sql.query(query, reader, application, owner, sessionId, period))
+        .get(0);
   }
 
   /**
    * Starts to write to a conversation, under this host's present hold of its session. If the
    * session is open in another store, the writer takes a hold in this one, until it is closed.
    *
-   * @param conversation the row to create if there is none. Otherwise only its time is stored
    * @throws StoreException if another host holds the session
    */
-  public Writer open(Conversation conversation) {
-    String sessionId = conversation.sessionId();
+  public ConversationWriter open(String sessionId) {
     Optional<FencedHold> hostsHold = tables.holds.current(sessionId);
     FencedHold hold = hostsHold.orElseGet(() -> tables.holds.take(sessionId, rival -> {}));
-    Writer writer = new Writer(hold, hostsHold.isEmpty());
-    try {
-      writer.write(sql -> upsert(sql, application, conversation));
-      return writer;
-    } catch (RuntimeException e) {
-      writer.close();
-      throw e;
+    return new ConversationWriter(
+        new ConversationRows(tables, sessionId), hold, hostsHold.isEmpty());
+  }
+
+  /** Marks a conversation for its holder to {@linkplain ConversationWriter#delete delete}. */
+  public void askForDeletion(String sessionId) {
+    markDeleting(sessionId, "TRUE");
+  }
+
+  /** Marks a conversation as {@link #askForDeletion} does, unless it has been active since. */
+  public void askForDeletionIfUnchanged(Conversation found) {
+    markDeleting(found.sessionId(), "active_at = ?", found.activeAt());
+  }
+
+  /**
+   * Deletes a user's count of tokens, and leaves nothing that was ever deleted in a SQLite store's
+   * files. That rewrites them, and holds up other requests meanwhile.
+   *
+   * @param jobs the store that had the user's jobs, whose files are rewritten too if it is another
+   */
+  public void forget(String owner, InboxStore jobs) {
+    database.write(
+        sql ->
+            sql.execute(
+                "DELETE FROM simmer_usage WHERE application = ? AND owner = ?",
+                application,
+                owner));
+    tables.database.scrub();
+    if (jobs instanceof JdbcStore other) {
+      other.scrubUnless(tables);
     }
-  }
-
-  /** Asks the conversation's holder to let go of it. The request stands until it is next opened. */
-  public void askForRelease(String sessionId) {
-    write(sessionId, sql -> update(sql, sessionId, "wanted = TRUE"));
-  }
-
-  /** Returns whether a host has {@linkplain #askForRelease asked} for the conversation. */
-  public boolean isWanted(String sessionId) {
-    return !database.run(sql -> where(sql, "session_id = ? AND wanted", sessionId)).isEmpty();
   }
 
   /**
    * Calls {@code listener} when another host may have changed the session: its conversation, its
-   * messages, or its jobs. The listener must return at once.
+   * turns, its messages, or its jobs. The listener must return at once.
    *
    * @return what stops the calls
    */
@@ -116,35 +182,24 @@ public final class ConversationStore {
     return tables.watches.add(sessionId, listener);
   }
 
-  private void write(String sessionId, Database.Change change) {
-    tables.changes.announceToOthers(
-        database.transact(
-            sql -> {
-              Session session = tables.sessions.change(sql, sessionId);
-              change.run(sql);
-              if (session.epoch() == 0) {
-                tables.sessions.deleteIfUnused(sql, sessionId);
-              }
-              return session;
-            }));
+  /**
+   * Calls {@code listener} about once a second with each session that no living host holds, and
+   * whose conversation has a turn to run, has a reply to pass on or is to be deleted. The listener
+   * must return at once.
+   *
+   * @return what stops the calls
+   */
+  public Runnable watchBacklog(Consumer<String> listener) {
+    return tables.backlog.watch(listener);
   }
 
-  private List<Conversation> where(Sql sql, String clauses, String value) throws SQLException {
-    return sql.query(
-        "SELECT * FROM simmer_conversations WHERE application = ? AND " + clauses,
-        Conversation::read,
-        application,
-        value);
-  }
-
-  static void upsert(Sql sql, String application, Conversation conversation) throws SQLException {
+  static void create(Sql sql, String application, Conversation conversation) throws SQLException {
     sql.execute(
         """
         INSERT INTO simmer_conversations
           (application, session_id, owner, name, title, active_at, state)
         VALUES (?, ?, ?, ?, ?, ?, ?)
-        ON CONFLICT (application, session_id)
-        DO UPDATE SET active_at = excluded.active_at, wanted = FALSE
+        ON CONFLICT (application, session_id) DO UPDATE SET active_at = excluded.active_at
         """,
         application,
         conversation.sessionId(),
@@ -155,58 +210,26 @@ public final class ConversationStore {
         conversation.state());
   }
 
-  private void update(Sql sql, String sessionId, String assignments, Object... values)
-      throws SQLException {
-    sql.execute(
-        "UPDATE simmer_conversations SET %s WHERE application = ? AND session_id = ?"
-            .formatted(assignments),
-        List.of(values),
-        application,
-        sessionId);
+  private void markDeleting(String sessionId, String condition, Object... values) {
+    ConversationRows rows = new ConversationRows(tables, sessionId);
+    write(
+        sessionId,
+        sql -> rows.update(sql, "simmer_conversations", "deleting = TRUE", condition, values));
+    tables.watches.tell(sessionId);
   }
 
-  /** Writes to one conversation. Once its session has had a later hold, every write throws. */
-  public final class Writer implements AutoCloseable {
-    private final FencedHold hold;
-    private final boolean ownsHold;
+  private void write(String sessionId, Database.Change change) {
+    var unused =
+        new ConversationRows(tables, sessionId)
+            .transact(
+                sql -> {
+                  change.run(sql);
+                  return true;
+                });
+  }
 
-    private Writer(FencedHold hold, boolean ownsHold) {
-      this.hold = hold;
-      this.ownsHold = ownsHold;
-    }
-
-    /**
-     * Returns false once this host has let go of the session, or has learnt that it is displaced.
-     */
-    public boolean isHeld() {
-      return tables.holds.current(hold.sessionId()).filter(hold::equals).isPresent();
-    }
-
-    /** Returns the conversation's messages. */
-    public Messages messages() {
-      return new MessageRows(database, application, hold.sessionId(), this::write);
-    }
-
-    /** Replaces the conversation's state, and the time at which it was last active. */
-    public void save(String state, Instant activeAt) {
-      write(sql -> update(sql, hold.sessionId(), "state = ?, active_at = ?", state, activeAt));
-    }
-
-    @Override
-    public void close() {
-      if (ownsHold) {
-        hold.close();
-      }
-    }
-
-    private void write(Database.Change change) {
-      tables.changes.announceToOthers(
-          hold.write(change)
-              .orElseThrow(
-                  () ->
-                      new StoreException(
-                          "Session %s has been opened again elsewhere, so this was not stored."
-                              .formatted(hold.sessionId()))));
-    }
+  private List<Conversation> where(String clauses, Object... values) {
+    String query = "SELECT * FROM simmer_conversations WHERE application = ? AND " + clauses;
+    return database.run(sql -> sql.query(query, Conversation::read, application, List.of(values)));
   }
 }

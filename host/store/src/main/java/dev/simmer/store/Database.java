@@ -62,6 +62,14 @@ final class Database implements AutoCloseable {
         });
   }
 
+  void scrub() {
+    run(
+        sql -> {
+          backend.scrub(sql);
+          return true;
+        });
+  }
+
   /** Lends a connection for as long as the caller likes. */
   Connection borrow() throws SQLException {
     connecting.admit();

@@ -109,7 +109,8 @@ final class Expiry {
     }
     try (DirectoryStream<Path> entries = Files.newDirectoryStream(logs)) {
       for (Path log : entries) {
-        if (log.toFile().lastModified() < cutoff && !isRecorded(log)) {
+        if (log.toFile().lastModified() < cutoff
+            && !tables.database.run(sql -> isRecorded(sql, log))) {
           deleteIfUntouchedSince(log, cutoff);
         }
       }
@@ -117,10 +118,9 @@ final class Expiry {
   }
 
   /** Compares the name alone, since hosts may reach the directory by different paths. */
-  private boolean isRecorded(Path log) {
+  static boolean isRecorded(Sql sql, Path log) throws SQLException {
     String name = String.valueOf(log.getFileName());
-    return tables.database.run(
-        sql -> sql.exists("SELECT 1 FROM simmer_jobs WHERE log_name = ? LIMIT 1", name));
+    return sql.exists("SELECT 1 FROM simmer_jobs WHERE log_name = ? LIMIT 1", name);
   }
 
   private static void deleteIfUntouchedSince(Path log, long cutoff) {

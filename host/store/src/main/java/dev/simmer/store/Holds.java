@@ -2,6 +2,7 @@ package dev.simmer.store;
 
 import dev.simmer.host.inbox.Event;
 import dev.simmer.host.inbox.InboxStore.Hold;
+import dev.simmer.host.inbox.JobRef;
 import dev.simmer.host.inbox.StoreException;
 import dev.simmer.store.Sessions.Session;
 import java.io.IOException;
@@ -124,7 +125,8 @@ final class Holds {
     }
     long epoch = sessions.nextEpoch(sql, session);
     sessions.give(sql, sessionId, self.hostId(), epoch);
-    return new Session(sessionId, self.hostId(), epoch, self.hostId(), session.changes());
+    return new Session(
+        sessionId, self.hostId(), epoch, self.hostId(), session.changes(), session.erased());
   }
 
   private void release(String sessionId, long epoch) {
@@ -170,7 +172,14 @@ final class Holds {
 
     @Override
     public void append(Event event) {
-      write(sql -> events.append(sql, event)).ifPresent(changes::announce);
+      JobRef job = new JobRef(sessionId, event.jobId());
+      write(
+              sql -> {
+                if (!sessions.read(sql, List.of(sessionId)).get(0).erased().hasNumberOf(job)) {
+                  events.append(sql, event);
+                }
+              })
+          .ifPresent(changes::announce);
     }
 
     @Override

@@ -54,6 +54,7 @@ public final class JdbcStore implements InboxStore {
   private final Tables tables;
   private final Path logs;
   private final Expiry expiry;
+  private final Erasure erasure;
   private final Watcher watcher;
   private final Heartbeat heartbeat;
   private final AtomicBoolean closed = new AtomicBoolean();
@@ -81,8 +82,9 @@ public final class JdbcStore implements InboxStore {
             .toAbsolutePath()
             .resolve(self.storeId().toString());
     expiry = new Expiry(tables, logs, options.retention);
+    erasure = new Erasure(tables, logs, options.retention);
     Link link = backend.link(database, self);
-    watcher = new Watcher(tables, link, expiry);
+    watcher = new Watcher(tables, link, expiry, erasure);
     heartbeat = new Heartbeat(backend, database, link, tables.hosts, watcher);
     heartbeat.start();
     watcher.start();
@@ -210,11 +212,17 @@ public final class JdbcStore implements InboxStore {
             sql -> {
               boolean own = tables.jobWrites.write(sql, job, tables.clock.instant());
               Optional<Session> session = changeIf(own, sql, job.ref());
-              if (own && event != null) {
+              if (isErased(job, session)) {
+                tables.jobWrites.delete(sql, job.ref());
+              } else if (own && event != null) {
                 tables.events.append(sql, event);
               }
               return session;
             });
+    if (isErased(job, changed)) {
+      erasure.deleteLogs(changed.stream().toList());
+      return false;
+    }
     boolean isNews = event != null || job.state() == JobState.ENDED || job.claim().vacant();
     changed.ifPresent(isNews ? tables.changes::announce : tables.changes::announceToOthers);
     return changed.isPresent();
@@ -239,6 +247,11 @@ public final class JdbcStore implements InboxStore {
         job,
         sql -> tables.jobWrites.request(sql, job, request),
         sql -> tables.jobReads.request(sql, job, request.key()));
+  }
+
+  @Override
+  public boolean erase(String sessionId, long epoch) {
+    return erasure.erase(sessionId, epoch);
   }
 
   @Override
@@ -297,6 +310,12 @@ public final class JdbcStore implements InboxStore {
     }
   }
 
+  void scrubUnless(Tables scrubbed) {
+    if (!tables.equals(scrubbed)) {
+      database.scrub();
+    }
+  }
+
   /**
    * Tries a change to a job, reads the outcome in the same transaction, and announces the change.
    */
@@ -306,6 +325,11 @@ public final class JdbcStore implements InboxStore {
         database.transact(sql -> new Outcome<>(changeIf(change.run(sql), sql, job), read.run(sql)));
     outcome.changed().ifPresent(tables.changes::announce);
     return outcome.value();
+  }
+
+  /** Only the session's row can tell, and that is locked after the job's has been written. */
+  private static boolean isErased(JobRecord job, Optional<Session> session) {
+    return session.filter(row -> row.erased().includes(job)).isPresent();
   }
 
   private Optional<Session> changeIf(boolean jobChanged, Sql sql, JobRef job) throws SQLException {

@@ -53,6 +53,14 @@ final class JobWrites {
     return true;
   }
 
+  void delete(Sql sql, JobRef job) throws SQLException {
+    sql.execute(
+        "DELETE FROM simmer_jobs WHERE application = ? AND session_id = ? AND id = ?",
+        application,
+        job.sessionId(),
+        job.jobId());
+  }
+
   /** Makes the job this host's if it is vacant at that epoch, and returns whether it was. */
   boolean claim(Sql sql, JobRef job, long epoch, String hostName, Census census)
       throws SQLException {

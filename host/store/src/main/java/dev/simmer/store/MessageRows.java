@@ -16,10 +16,10 @@ record MessageRows(
       " FROM simmer_messages WHERE application = ? AND session_id = ?";
 
   @Override
-  public List<String> read() {
-    return database.run(
-        sql ->
-            sql.strings("SELECT body" + OF_SESSION + " ORDER BY position", application, sessionId));
+  public List<String> read(long from, long to) {
+    String query =
+        "SELECT body" + OF_SESSION + " AND position > ? AND position <= ? ORDER BY position";
+    return database.run(sql -> sql.strings(query, application, sessionId, from, to));
   }
 
   @Override
@@ -29,21 +29,19 @@ record MessageRows(
 
   @Override
   public void append(List<String> bodies) {
-    writer.accept(
-        sql -> {
-          long position = lastPosition(sql);
-          for (String body : bodies) {
-            sql.execute(
-                """
-                INSERT INTO simmer_messages (application, session_id, position, body)
-                VALUES (?, ?, ?, ?)
-                """,
-                application,
-                sessionId,
-                ++position,
-                body);
-          }
-        });
+    writer.accept(sql -> append(sql, bodies));
+  }
+
+  void append(Sql sql, List<String> bodies) throws SQLException {
+    long position = lastPosition(sql);
+    for (String body : bodies) {
+      sql.execute(
+          "INSERT INTO simmer_messages (application, session_id, position, body) VALUES (?, ?, ?, ?)",
+          application,
+          sessionId,
+          ++position,
+          body);
+    }
   }
 
   @Override

@@ -165,6 +165,11 @@ final class Postgres implements Backend {
   }
 
   @Override
+  public void scrub(Sql sql) {
+    // The server's files are its own, and its autovacuum reuses the space.
+  }
+
+  @Override
   public void lockTable(Sql sql, String table) throws SQLException {
     sql.execute("LOCK " + table);
   }

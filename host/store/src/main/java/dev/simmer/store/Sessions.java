@@ -19,14 +19,16 @@ final class Sessions {
   private final Backend backend;
   private final String application;
 
-  record Session(String id, long holderId, long epoch, long epochHostId, long changes) {
+  record Session(
+      String id, long holderId, long epoch, long epochHostId, long changes, Erased erased) {
     static Session read(Row row) throws SQLException {
       return new Session(
           row.text("id"),
           row.number("holder_id"),
           row.number("epoch"),
           row.number("epoch_host_id"),
-          row.number("changes"));
+          row.number("changes"),
+          Erased.read(row));
     }
   }
 

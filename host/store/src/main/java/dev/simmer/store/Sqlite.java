@@ -151,6 +151,15 @@ final class Sqlite implements Backend {
   }
 
   @Override
+  public void scrub(Sql sql) throws SQLException {
+    // Even secure_delete leaves the copies of rows that were moved between pages.
+    sql.execute("VACUUM");
+    if (sql.numbers("PRAGMA wal_checkpoint(TRUNCATE)").get(0) != 0) {
+      throw new SQLiteException("its log is still being read", SQLiteErrorCode.SQLITE_BUSY);
+    }
+  }
+
+  @Override
   public Set<Long> locked(Sql sql, Collection<Long> hosts) throws IOException {
     return LockFile.locked(lockFile(), hosts);
   }

@@ -17,6 +17,7 @@ final class Tables {
   final Counters counters;
   final Holds holds;
   final Mail mail;
+  final Backlog backlog;
 
   Tables(Backend backend, Database database, Identity self, InstantSource clock) {
     this.database = database;
@@ -30,5 +31,6 @@ final class Tables {
     counters = new Counters(self.application());
     holds = new Holds(database, self, hosts, sessions, events, changes);
     mail = new Mail(database, self.application(), clock);
+    backlog = new Backlog(database, self.application());
   }
 }

@@ -116,7 +116,7 @@ final class Version1 {
         row -> {
           Conversation conversation = Version1Rows.conversation(row);
           owners.put(conversation.sessionId(), conversation.owner());
-          ConversationStore.upsert(sql, Inheritance.UNCLAIMED, conversation);
+          ConversationStore.create(sql, Inheritance.UNCLAIMED, conversation);
         });
     sql.execute(
         """

@@ -26,6 +26,7 @@ final class Watcher implements AutoCloseable {
   private final Tables tables;
   private final Link link;
   private final Expiry expiry;
+  private final Erasure erasure;
   private final Duration lookEvery;
   private final Thread thread = new Thread(this::run, "simmer-store");
   private final Set<String> mayHaveMail = ConcurrentHashMap.newKeySet();
@@ -36,7 +37,8 @@ final class Watcher implements AutoCloseable {
   private long lookAtNanos = System.nanoTime();
   private Census census = new Census(Map.of(), Set.of());
 
-  Watcher(Tables tables, Link link, Expiry expiry) {
+  Watcher(Tables tables, Link link, Expiry expiry, Erasure erasure) {
+    this.erasure = erasure;
     this.tables = tables;
     this.link = link;
     this.expiry = expiry;
@@ -142,7 +144,9 @@ final class Watcher implements AutoCloseable {
   /** Checks for what nobody announces: a host has gone, or a job has fallen due. */
   private void survey() {
     tables.holds.releaseStrays();
-    if (tables.mail.isWatched() || !tables.watches.sessions().isEmpty()) {
+    if (tables.mail.isWatched()
+        || tables.backlog.isWatched()
+        || !tables.watches.sessions().isEmpty()) {
       Census earlier = census;
       census = tables.database.run(tables.hosts::census);
       if (!Sets.difference(census.gone(), earlier.gone()).isEmpty()) {
@@ -151,7 +155,9 @@ final class Watcher implements AutoCloseable {
     }
     if (tables.mail.isWatched()) {
       tables.mail.scan(census);
+      erasure.followOtherHosts();
     }
+    tables.backlog.scan(census);
   }
 
   private void expire() {

@@ -24,6 +24,7 @@ import dev.simmer.host.inbox.JobRef;
 import dev.simmer.host.inbox.PendingEvent;
 import dev.simmer.host.inbox.StoreException;
 import dev.simmer.store.ConversationStore.Conversation;
+import dev.simmer.store.ConversationStore.TokensUsed;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -92,8 +93,9 @@ class JdbcStoreTest {
     billing.write(parked(running("ci_1"), new Park(Set.of("hash"), null, null, 0)), null);
     billing.write(exited(running("bash_1")), event("e", "bash_1"));
     billing.addToCounters(Map.of("count", 1L));
-    try (var writer = billing.conversations().open(conversation())) {
-      writer.messages().append(List.of("for billing"));
+    billing.conversations().turns(SESSION).accept(conversation(), "one", "for billing", 1);
+    try (var writer = billing.conversations().open(SESSION)) {
+      writer.append("one", true, List.of("for billing"), List.of());
     }
 
     JobRef own = new JobRef("own", "bash_1");
@@ -131,15 +133,17 @@ class JdbcStoreTest {
   void aDisplacedHostWritesNothingIntoTheConversation() throws SQLException {
     JdbcStore a = place.open(options -> options.hostName("a"));
     a.hold(SESSION, rival -> {});
-    ConversationStore.Writer stale = a.conversations().open(conversation());
-    stale.messages().append(List.of("question \0"));
+    a.conversations().turns(SESSION).accept(conversation(), "one", "question", 1);
+    ConversationWriter stale = a.conversations().open(SESSION);
+    stale.append("one", true, List.of("question \0"), List.of());
     place.execute("UPDATE simmer_hosts SET seen_at = 0 WHERE name = 'a'");
     ConversationStore b = place.open().conversations();
-    b.open(conversation()).messages().append(List.of("answer"));
+    b.open(SESSION).append("one", true, List.of("answer"), List.of());
 
-    assertRefused(() -> stale.messages().append(List.of("stale answer")), "opened again");
-    assertRefused(() -> stale.messages().clear(), "opened again");
-    assertRefused(() -> stale.save("stale", Instant.EPOCH), "opened again");
+    assertRefused(
+        () -> stale.append("one", true, List.of("stale answer"), List.of()), "opened again");
+    assertRefused(stale::delete, "opened again");
+    assertRefused(() -> stale.save("stale", 1, Instant.EPOCH), "opened again");
 
     assertThat(stale.isHeld()).isFalse();
     assertThat(b.messages(SESSION).read()).containsExactly("question \0", "answer");
@@ -147,20 +151,42 @@ class JdbcStoreTest {
   }
 
   @Test
-  void theHolderHearsThatItsConversationIsWantedUntilItIsOpenedAgain() {
-    ConversationStore holder = place.open().conversations();
+  void aMessageIsAcceptedOnceAndOfferedWhileNobodyHoldsItsConversation() throws Exception {
+    ConversationStore one = place.open().conversations();
     ConversationStore other = place.open().conversations();
-    ConversationStore.Writer writer = holder.open(conversation());
-    AtomicInteger calls = new AtomicInteger();
-    var unused = holder.watch(SESSION, calls::incrementAndGet);
-    assertRefused(() -> other.open(conversation()), "is held");
+    Set<String> backlog = ConcurrentHashMap.newKeySet();
+    var unused = other.watchBacklog(backlog::add);
+    List<Callable<StoredTurn>> sends =
+        List.of(
+            () -> one.turns(SESSION).accept(conversation(), "z", "first", 2),
+            () -> other.turns(SESSION).accept(conversation(), "z", "first", 2));
 
-    other.askForRelease(SESSION);
+    race(sends);
+    other.turns(SESSION).accept(conversation(), "a", "second", 2);
 
-    await().until(() -> calls.get() > 0 && holder.isWanted(SESSION));
-    writer.close();
-    other.open(conversation());
-    assertThat(holder.isWanted(SESSION)).isFalse();
+    assertThat(one.turns(SESSION).status().unended())
+        .extracting(StoredTurn::message)
+        .containsExactly("first", "second");
+    await().until(() -> backlog.contains(SESSION));
+  }
+
+  @Test
+  void tokensCountForTheirPeriodAndTheOwnersOutliveTheConversation() {
+    ConversationStore store = place.open().conversations();
+    store.turns(SESSION).accept(conversation(), "one", "question", 1);
+    ConversationWriter writer = store.open(SESSION);
+    Instant nextDay = Instant.ofEpochSecond(86_400);
+
+    writer.save("{}", 100, Instant.EPOCH);
+    assertThat(store.tokensUsed("ada", SESSION, nextDay)).isEqualTo(new TokensUsed(0, 0));
+    writer.save("{}", 20, nextDay);
+    writer.save("{}", 3, Instant.EPOCH);
+    assertThat(store.tokensUsed("ada", SESSION, nextDay)).isEqualTo(new TokensUsed(23, 23));
+
+    writer.delete();
+    writer.save("{}", 5, nextDay);
+    assertThat(store.tokensUsed("ada", SESSION, nextDay)).isEqualTo(new TokensUsed(23, 0));
+    assertThat(store.find(SESSION)).isEmpty();
   }
 
   @Test

@@ -87,6 +87,18 @@ public interface InboxStore extends AutoCloseable {
    */
   Optional<JobRequest> request(JobRef job, JobRequest request);
 
+  /**
+   * Deletes a session's jobs and events with all that belongs to them, unless the session has had a
+   * hold later than {@code epoch}. Stop its jobs first. No host can bring one back: a job's {@link
+   * #write} is refused from now on, and its events are dropped, if its {@linkplain JobRef#number()
+   * number} had been reserved by now. So is the write of a job that has started by now under a
+   * number that is never reserved.
+   *
+   * @return false if there has been a later hold
+   * @since 0.3.0
+   */
+  boolean erase(String sessionId, long epoch);
+
   /** Returns one row. */
   Optional<JobRecord> job(JobRef job);
 

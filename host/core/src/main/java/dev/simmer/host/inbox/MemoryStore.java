@@ -5,6 +5,7 @@ import dev.simmer.host.inbox.JobRecord.Claim;
 import dev.simmer.host.time.HostClock;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Comparator;
@@ -52,6 +53,17 @@ public final class MemoryStore implements InboxStore {
     long nextJobNumber = 1;
     long epoch;
     @Nullable MemoryHold hold;
+    long erasedThrough;
+    Instant erasedAt = Instant.MIN;
+
+    boolean isErased(JobRef job) {
+      return job.number() > 0 && job.number() <= erasedThrough;
+    }
+
+    boolean isErased(JobRecord job) {
+      boolean reserved = job.ref().number() > 0 && job.ref().number() < nextJobNumber;
+      return reserved ? isErased(job.ref()) : !job.origin().startedAt().isAfter(erasedAt);
+    }
   }
 
   private static final class Row {
@@ -165,7 +177,9 @@ public final class MemoryStore implements InboxStore {
     synchronized (database) {
       SessionRows session = session(job.ref().sessionId());
       Row row = session.jobs.get(job.ref().jobId());
-      if (row == null) {
+      if (session.isErased(job)) {
+        return false;
+      } else if (row == null) {
         row = new Row(++database.rowsMade, job, this);
         session.jobs.put(job.ref().jobId(), row);
         replace(session, row, job);
@@ -215,6 +229,27 @@ public final class MemoryStore implements InboxStore {
           .filter(row -> row.requests.putIfAbsent(request.key(), request) == null)
           .ifPresent(row -> changed(job.sessionId()));
       return found.map(row -> row.requests.get(request.key()));
+    }
+  }
+
+  @Override
+  public boolean erase(String sessionId, long epoch) {
+    synchronized (database) {
+      SessionRows session = session(sessionId);
+      if (session.epoch > epoch) {
+        return false;
+      }
+      for (Row row : session.jobs.values()) {
+        row.job.park().tokenHashes().forEach(database.byToken::remove);
+        Optional.ofNullable(row.due).ifPresent(HostClock.Timer::cancel);
+      }
+      session.jobs.clear();
+      session.ended.clear();
+      session.events.clear();
+      session.erasedThrough = session.nextJobNumber - 1;
+      session.erasedAt = clock.instant();
+      changed(sessionId);
+      return true;
     }
   }
 
@@ -342,7 +377,8 @@ public final class MemoryStore implements InboxStore {
   }
 
   private static void append(SessionRows session, Event event) {
-    if (!session.usedEventIds.contains(event.id())) {
+    if (!session.usedEventIds.contains(event.id())
+        && !session.isErased(new JobRef(event.sessionId(), event.jobId()))) {
       session.events.putIfAbsent(event.id(), new PendingEvent(event, 0));
     }
   }

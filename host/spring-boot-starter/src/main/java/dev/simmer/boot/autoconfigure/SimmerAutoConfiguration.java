@@ -1,7 +1,9 @@
 package dev.simmer.boot.autoconfigure;
 
+import com.google.common.base.Suppliers;
 import dev.simmer.boot.ChatCustomizer;
 import dev.simmer.boot.Conversations;
+import dev.simmer.boot.ReplyListener;
 import dev.simmer.boot.internal.AgentParts;
 import dev.simmer.boot.internal.ChatService;
 import dev.simmer.boot.internal.JdbcChatMemory;
@@ -110,6 +112,8 @@ public final class SimmerAutoConfiguration {
       ChatModel model,
       ChatMemory memory,
       ConversationStore store,
+      InboxStore jobs,
+      ObjectProvider<ReplyListener> listeners,
       SimmerProperties.Chats options,
       SimmerProperties.Shell shell,
       ObjectProvider<ChatCustomizer> customizers,
@@ -124,9 +128,11 @@ public final class SimmerAutoConfiguration {
             memory,
             observations.getIfUnique(() -> ObservationRegistry.NOOP),
             customizers.orderedStream().toList(),
+            // A listener may well depend on the conversations, so it is looked up later.
+            Suppliers.memoize(() -> listeners.orderedStream().toList()),
             options,
             shell);
-    return new ChatService(parts, store, meters.getIfUnique(CompositeMeterRegistry::new));
+    return new ChatService(parts, store, jobs, meters.getIfUnique(CompositeMeterRegistry::new));
   }
 
   @org.springframework.context.annotation.Configuration(proxyBeanMethods = false)

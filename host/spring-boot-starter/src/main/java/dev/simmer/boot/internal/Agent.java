@@ -1,91 +1,157 @@
 package dev.simmer.boot.internal;
 
-import static com.google.common.base.Preconditions.checkState;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.simmer.boot.Chat;
-import dev.simmer.host.Session;
+import com.google.common.base.Throwables;
+import com.google.common.util.concurrent.Uninterruptibles;
+import dev.simmer.boot.internal.RunningTurn.Halt;
+import dev.simmer.springai.SimmerAdvisor;
 import dev.simmer.springai.SimmerMemory;
 import io.micrometer.observation.Observation;
 import io.micrometer.observation.contextpropagation.ObservationThreadLocalAccessor;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.springframework.ai.chat.client.ChatClient;
-import org.springframework.ai.chat.memory.ChatMemory;
+import org.springframework.ai.chat.client.ChatClient.ChatClientRequestSpec;
 import org.springframework.ai.chat.messages.UserMessage;
+import reactor.core.publisher.Mono;
 
-/**
- * One session's chat client and memory. It shows its work in the feed. Ask it one thing at a time.
- */
+/** One session's chat client. It shows its work in the feed. Ask it one thing at a time. */
 final class Agent {
+  private final Service service;
+  private final HeldMemory stored;
   private final SimmerMemory memory;
+  private final Accounts accounts;
+  private final Feed feed;
   private final ChatClient client;
-  private final boolean streams;
 
-  /** The tool loop waits for each stream, so the threads that write these never overlap. */
+  /**
+   * The text of the latest request, without that of attempts that were taken back. The tool loop
+   * waits for each stream, and a halted turn adds nothing, so its writers do not overlap.
+   */
   private final StringBuilder lastReply = new StringBuilder();
 
-  private int requestsInTurn;
-  private volatile boolean stopped;
-
-  Agent(AgentParts parts, Chat chat, Session session, ChatMemory messages, Feed feed) {
-    streams = parts.options().streaming();
-    memory = SimmerMemory.of(session, messages);
-    // The memory stores a request on its way in and the response on its way out. Before each write
-    // one tap checks that the agent may go on, and after it the other shows what was written.
-    int order = memory.getOrder();
-    client =
-        parts.newClient(
-            chat,
-            session,
-            parts.advisorOf(session).onNotice(feed::notice).onRetraction(() -> retract(feed)),
-            new RequestTap(order - 1, this::beginRequest, feed::chunk, feed::memoryChanged),
-            memory,
-            new RequestTap(order + 1, feed::memoryChanged, text -> {}, this::checkNotStopped));
+  Agent(Service service, HeldSession held, HeldMemory stored, Accounts accounts, Feed feed) {
+    this.service = service;
+    this.stored = stored;
+    this.accounts = accounts;
+    this.feed = feed;
+    memory = SimmerMemory.ofChecked(held.session(), stored);
+    SimmerAdvisor advisor =
+        service
+            .parts()
+            .advisorOf(held.session(), accounts::allowsRefresh)
+            .onNotice(feed::notice)
+            .onRetraction(this::retract);
+    client = service.parts().newClient(held.chat(), held.session(), advisor, memory);
   }
 
   SimmerMemory memory() {
     return memory;
   }
 
-  /** Runs the tool loop, and returns the text of its last reply. */
-  String ask(UserMessage message, Observation turn) {
-    requestsInTurn = 0;
+  /**
+   * Runs the tool loop, and returns the text of its last reply. If the turn is halted this throws
+   * at once, and what the loop's threads still do is not stored.
+   */
+  String ask(UserMessage message, RunningTurn turn, Observation observation) {
+    Requests requests = new Requests(turn);
+    // The memory stores a request on its way in and the response on its way out. Before each write
+    // one tap checks that the agent may go on, and after it the other shows what was written.
+    int order = memory.getOrder();
+    ChatClientRequestSpec request =
+        client
+            .prompt()
+            .messages(message)
+            .advisors(
+                new RequestTap(order - 1, requests::begin, requests::chunk, calls -> show()),
+                new RequestTap(order + 1, requests::send, text -> {}, requests::answered));
     try {
-      return runLoop(message, turn);
-    } catch (RuntimeException e) {
-      throw requestsInTurn > 1 ? new FailedTurn.AfterCallsException(e) : e;
+      Future<String> reply =
+          service.options().streaming()
+              ? stream(request, turn, observation)
+              : call(request, observation);
+      turn.cancelOnHalt(reply);
+      return requireNonNull(Uninterruptibles.getUninterruptibly(reply));
+    } catch (ExecutionException e) {
+      Throwables.throwIfInstanceOf(requireNonNull(e.getCause()), Error.class);
+      RuntimeException cause =
+          e.getCause() instanceof RuntimeException thrown ? thrown : new IllegalStateException(e);
+      throw requests.count.get() > 1 ? new FailedTurn.AfterCallsException(cause) : cause;
     }
   }
 
-  private String runLoop(UserMessage message, Observation turn) {
-    var request = client.prompt().messages(message);
-    if (!streams) {
-      return requireNonNullElse(request.call().content(), "");
-    }
-    request.stream()
+  private Future<String> stream(
+      ChatClientRequestSpec request, RunningTurn turn, Observation scope) {
+    return request.stream()
         .content()
+        .filter(text -> turn.halted().isEmpty())
         .doOnNext(lastReply::append)
-        .contextWrite(context -> context.put(ObservationThreadLocalAccessor.KEY, turn))
-        .blockLast();
-    return lastReply.toString();
+        .then(Mono.fromSupplier(lastReply::toString))
+        .contextWrite(context -> context.put(ObservationThreadLocalAccessor.KEY, scope))
+        .toFuture();
   }
 
-  /** Fails a turn that is still running, so that it writes nothing under the next holder's feet. */
-  void stop() {
-    stopped = true;
+  /** A client that blocks may ignore an interrupt, so it gets a thread that can be left behind. */
+  private static Future<String> call(ChatClientRequestSpec request, Observation scope) {
+    FutureTask<String> task =
+        new FutureTask<>(
+            () -> scope.scoped(() -> requireNonNullElse(request.call().content(), "")));
+    Service.THREADS.execute(task);
+    return task;
   }
 
-  private void retract(Feed feed) {
+  private void show() {
+    feed.memoryChanged(memory.staged());
+  }
+
+  private void retract() {
     lastReply.setLength(0);
+    stored.turn().ifPresent(RunningTurn::clearDraft);
+    stored.draftChanged();
     feed.retract();
   }
 
-  private void beginRequest() {
-    requestsInTurn++;
-    checkNotStopped();
-    lastReply.setLength(0);
-  }
+  /** Follows the requests of one ask. */
+  private final class Requests {
+    private final RunningTurn turn;
+    private final AtomicInteger count = new AtomicInteger();
 
-  private void checkNotStopped() {
-    checkState(!stopped, "this instance has given up the conversation");
+    Requests(RunningTurn turn) {
+      this.turn = turn;
+    }
+
+    void begin() {
+      turn.checkNotHalted();
+      count.incrementAndGet();
+      lastReply.setLength(0);
+    }
+
+    void send() {
+      turn.checkNotHalted();
+      show();
+      if (count.get() > 1) {
+        accounts.requireBudget();
+      }
+    }
+
+    void chunk(String text) {
+      if (turn.halted().isEmpty()) {
+        turn.addToDraft(text);
+        feed.chunk(text);
+        stored.draftChanged();
+      }
+    }
+
+    void answered(boolean withCalls) {
+      // A host that drains would refuse the calls, whereas the next holder can make them.
+      if (withCalls && service.draining().get()) {
+        turn.halt(Halt.LEFT);
+      }
+      turn.checkNotHalted();
+    }
   }
 }

@@ -2,6 +2,7 @@ package dev.simmer.boot.internal;
 
 import dev.simmer.boot.Chat;
 import dev.simmer.boot.ChatCustomizer;
+import dev.simmer.boot.ReplyListener;
 import dev.simmer.host.Host;
 import dev.simmer.host.Session;
 import dev.simmer.sdk.Attribute;
@@ -11,7 +12,8 @@ import dev.simmer.springai.SimmerTools;
 import io.micrometer.observation.ObservationRegistry;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Consumer;
+import java.util.function.LongPredicate;
+import java.util.function.Supplier;
 import org.springframework.ai.chat.client.ChatClient;
 import org.springframework.ai.chat.client.advisor.api.Advisor;
 import org.springframework.ai.chat.memory.ChatMemory;
@@ -26,21 +28,23 @@ public record AgentParts(
     ChatMemory memory,
     ObservationRegistry observations,
     List<ChatCustomizer> customizers,
+    Supplier<List<ReplyListener>> listeners,
     SimmerProperties.Chats options,
     SimmerProperties.Shell shell) {
-  Session openSession(
-      Chat chat,
-      String sessionId,
-      ChatListenerPlugin.Listener listener,
-      Consumer<String> onDisplaced) {
+  /** Returns a session as it is before the application has had its say. */
+  Session.Builder plainSession(Chat chat, Runnable onApproval) {
     Session.Builder session =
         host.newSession()
             .attribute(Attribute.USER, chat.user())
-            .attribute(ChatListenerPlugin.LISTENER, listener)
-            .onApproval(approval -> listener.onJobChange().run());
+            .onApproval(approval -> onApproval.run());
     Optional.ofNullable(shell.directory()).ifPresent(session::directory);
+    return session;
+  }
+
+  Session.Builder customizedSession(Chat chat, Runnable onApproval) {
+    Session.Builder session = plainSession(chat, onApproval);
     customizers.forEach(customizer -> customizer.session(chat, session));
-    return session.id(sessionId).onDisplaced(onDisplaced).open();
+    return session;
   }
 
   ChatClient newClient(Chat chat, Session session, Advisor... advisors) {
@@ -62,10 +66,10 @@ public record AgentParts(
     return client.build();
   }
 
-  SimmerAdvisor advisorOf(Session session) {
+  SimmerAdvisor advisorOf(Session session, LongPredicate mayRefresh) {
     SimmerAdvisor advisor = SimmerAdvisor.of(session);
     advisor = options.promptCaching() ? advisor.caching() : advisor;
     advisor = options.compaction() ? advisor.compacting(options.contextWindowTokens()) : advisor;
-    return options.keepWarm() ? advisor.keepingWarm() : advisor;
+    return options.keepWarm() ? advisor.keepingWarm(mayRefresh) : advisor;
   }
 }

@@ -5,7 +5,6 @@ import static dev.simmer.boot.internal.StoredJson.JSON;
 import dev.simmer.boot.Conversations.Summary;
 import dev.simmer.store.ConversationStore;
 import dev.simmer.store.ConversationStore.Conversation;
-import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
@@ -14,33 +13,23 @@ import java.util.Optional;
 record ChatDirectory(ConversationStore store, InstantSource time) {
   private static final int TITLE_LENGTH = 80;
 
-  record Row(ChatKey key, Instant activeAt, ChatState state) {}
-
-  /** Starts to write to a held conversation. A new one gets the message as its title. */
-  ConversationStore.Writer open(ChatKey key, String message) {
-    return store.open(
-        new Conversation(
-            key.sessionId(),
-            key.user(),
-            key.id(),
-            titleOf(message),
-            time.instant(),
-            JSON.writeValueAsString(ChatState.NEW)));
+  /** Returns the row with which a conversation begins, if this is its first message. */
+  Conversation rowFor(ChatKey key, String message) {
+    return new Conversation(
+        key.sessionId(),
+        key.user(),
+        key.id(),
+        titleOf(message),
+        time.instant(),
+        JSON.writeValueAsString(ChatState.NEW));
   }
 
-  void save(ConversationStore.Writer writer, ChatState state) {
-    writer.save(JSON.writeValueAsString(state), time.instant());
+  Optional<ChatKey> keyOf(String sessionId) {
+    return store.find(sessionId).map(ChatKey::of);
   }
 
-  Optional<Row> find(String sessionId) {
-    return store
-        .find(sessionId)
-        .map(
-            found ->
-                new Row(
-                    new ChatKey(found.owner(), found.name()),
-                    found.activeAt(),
-                    JSON.readValue(found.state(), ChatState.class)));
+  Optional<ChatState> stateOf(String sessionId) {
+    return store.find(sessionId).map(found -> JSON.readValue(found.state(), ChatState.class));
   }
 
   List<Summary> list(String user) {

@@ -7,7 +7,10 @@ import dev.simmer.boot.ChatEvent;
 import dev.simmer.boot.ChatLedger;
 import dev.simmer.host.JobView;
 import dev.simmer.host.inbox.JobRef;
+import dev.simmer.store.StoredTurn;
+import dev.simmer.store.Turns;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -40,18 +43,46 @@ record ChatHandle(Service service, LocalChats chats, ChatKey key) implements Cha
   }
 
   @Override
-  public CompletableFuture<String> send(String message) {
+  public CompletableFuture<String> send(String message, String messageKey) {
     int limit = service.options().maxMessageChars();
     checkArgument(!message.isBlank(), "The message is blank.");
     checkArgument(message.length() <= limit, "The message is longer than %s characters.", limit);
+    ChatKey.checkMessageKey(messageKey);
+    service.checkServing();
     LocalChats.Use use = chats.use(key);
     try {
-      // The caller gets a copy, since cancelling the original would skip the end of the use.
-      return use.local().send(message).whenComplete((reply, failure) -> use.close()).copy();
+      CompletableFuture<String> reply = use.local().send(message, messageKey, use::close);
+      chats.openSoon(key);
+      return reply;
     } catch (RuntimeException e) {
       use.close();
       throw e;
     }
+  }
+
+  @Override
+  public boolean cancelTurn() {
+    Turns.Status status = turns().status();
+    Optional<StoredTurn> present = status.running().or(() -> status.unended().stream().findFirst());
+    boolean asked = present.isPresent() && turns().stop(present.get().id());
+    chats.find(key.sessionId()).ifPresent(LocalChat::changed);
+    return asked;
+  }
+
+  @Override
+  public boolean retry() {
+    service.checkServing();
+    service.budget().require(key);
+    boolean asked = turns().retry();
+    if (asked) {
+      chats.openSoon(key);
+    }
+    return asked;
+  }
+
+  @Override
+  public void delete() {
+    new Deletions(service, chats).delete(List.of(key));
   }
 
   @Override
@@ -63,9 +94,13 @@ record ChatHandle(Service service, LocalChats chats, ChatKey key) implements Cha
 
   @Override
   public List<ChatEvent> history() {
-    try (LocalChats.Use use = chats.use(key)) {
-      return use.local().history();
-    }
+    // The turns are read first, so that a message that enters the memory meanwhile is not missed.
+    Turns.Status status = turns().status();
+    Transcript transcript = new Transcript(service.parts().memory(), key.sessionId());
+    var unused = transcript.update();
+    List<ChatEvent> events = new ArrayList<>(transcript.events());
+    transcript.waiting(status).forEach(text -> events.add(new ChatEvent.Message(text)));
+    return List.copyOf(events);
   }
 
   @Override
@@ -88,14 +123,20 @@ record ChatHandle(Service service, LocalChats chats, ChatKey key) implements Cha
 
   @Override
   public ChatLedger ledger() {
-    try (LocalChats.Use use = chats.use(key)) {
-      return use.local().ledger();
-    }
+    return chats
+        .find(key.sessionId())
+        .flatMap(LocalChat::ledger)
+        .orElseGet(
+            () -> service.directory().stateOf(key.sessionId()).orElse(ChatState.NEW).ledger());
   }
 
   @Override
   public String toString() {
     return key.toString();
+  }
+
+  private Turns turns() {
+    return service.store().turns(key.sessionId());
   }
 
   private Flux<ChatEvent> eventsOf(Feed feed) {

@@ -4,6 +4,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
+import dev.simmer.store.ConversationStore.Conversation;
 import java.util.regex.Pattern;
 
 /**
@@ -21,6 +22,14 @@ record ChatKey(String user, String id) {
 
   static void checkUser(String user) {
     checkArgument(NAME.matcher(user).matches(), "a user's name is 1 to 200 printable characters");
+  }
+
+  static ChatKey of(Conversation row) {
+    return new ChatKey(row.owner(), row.name());
+  }
+
+  static void checkMessageKey(String key) {
+    checkArgument(NAME.matcher(key).matches(), "a message's key is 1 to 200 printable characters");
   }
 
   String sessionId() {

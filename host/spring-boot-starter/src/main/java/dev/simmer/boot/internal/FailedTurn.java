@@ -3,7 +3,9 @@ package dev.simmer.boot.internal;
 import com.google.common.base.Throwables;
 import dev.simmer.dialogue.RequestRefusedException;
 import dev.simmer.host.TryLaterException;
-import java.util.List;
+import dev.simmer.store.ConversationWriter.Ending;
+import dev.simmer.store.StoredTurn.State;
+import java.util.Optional;
 
 /** Words a failed turn for its user, who is not shown the cause. */
 final class FailedTurn {
@@ -16,32 +18,33 @@ final class FailedTurn {
     }
   }
 
-  /** Another instance took the conversation during a turn, so the rest of that was not stored. */
-  static final class DisplacedException extends IllegalStateException {
-    private static final long serialVersionUID = 1L;
-
-    DisplacedException(RuntimeException cause) {
-      super("another instance took the conversation while this one was frozen or cut off", cause);
-    }
-  }
-
   private FailedTurn() {}
 
-  static String textFor(Throwable failure) {
-    List<Throwable> causes = Throwables.getCausalChain(failure);
-    if (failure instanceof DisplacedException) {
-      return "Another instance took the conversation during this turn. Send what is still unanswered again.";
+  static Ending endingOf(Throwable failure) {
+    if (cause(failure, AfterCallsException.class).isPresent()) {
+      return failed(
+          "The agent could not finish. The calls above have been made, so ask it to carry on.");
     }
-    if (causes.stream().anyMatch(AfterCallsException.class::isInstance)) {
-      return "The agent could not finish. The calls above have been made, so ask it to carry on.";
+    if (cause(failure, RequestRefusedException.class)
+        .filter(RequestRefusedException::isTooLarge)
+        .isPresent()) {
+      return new Ending(
+          State.DROPPED, "", "The message is too large for the model. Send a shorter one.");
     }
-    if (causes.stream()
-        .anyMatch(
-            each -> each instanceof RequestRefusedException refused && refused.isTooLarge())) {
-      return "The message is too large for the model. Send a shorter one.";
-    }
-    return causes.stream().anyMatch(TryLaterException.class::isInstance)
-        ? "The model is not available. Send the message again later."
-        : "The message was not answered. Send it again.";
+    return failed(
+        cause(failure, TryLaterException.class).isPresent()
+            ? "The model is not available. Send the message again later."
+            : "The message was not answered. Send it again.");
+  }
+
+  static Ending failed(String text) {
+    return new Ending(State.FAILED, "", text);
+  }
+
+  static <E extends Throwable> Optional<E> cause(Throwable failure, Class<E> kind) {
+    return Throwables.getCausalChain(failure).stream()
+        .filter(kind::isInstance)
+        .map(kind::cast)
+        .findFirst();
   }
 }

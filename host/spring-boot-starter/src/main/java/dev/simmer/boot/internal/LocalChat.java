@@ -1,51 +1,43 @@
 package dev.simmer.boot.internal;
 
-import com.google.common.util.concurrent.MoreExecutors;
-import com.google.common.util.concurrent.Uninterruptibles;
+import static com.google.common.base.Preconditions.checkArgument;
+
 import dev.simmer.boot.Chat;
-import dev.simmer.boot.ChatEvent;
 import dev.simmer.boot.ChatLedger;
+import dev.simmer.boot.OverBudgetException;
 import dev.simmer.host.Session;
+import dev.simmer.host.Turn;
 import dev.simmer.host.inbox.StoreException;
-import dev.simmer.store.ConversationStore;
-import io.micrometer.observation.Observation;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.List;
+import dev.simmer.store.StoredTurn;
+import dev.simmer.store.Turns;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
-import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * What this instance has of a conversation: its waiting messages, its subscribers, and its session
- * while this instance holds that. Opening and releasing take this object's lock.
+ * What this instance has of a conversation: those who wait to hear of it, and its session while
+ * this instance holds that. Opening, releasing and deleting take this object's lock.
  */
 final class LocalChat {
   private static final Logger LOG = LoggerFactory.getLogger(LocalChat.class);
-  private static final Duration ASK_HOLDER_EVERY = Duration.ofMillis(250);
-  private static final Duration LONGEST_WAIT_FOR_HOLDER = Duration.ofMinutes(10);
 
   private final Service service;
   private final Chat chat;
   private final ChatKey key;
-  private final String sessionId;
   private final Runnable onJobChange;
+  private final Turns turns;
   private final Feed feed;
-  private final Executor inOrder = MoreExecutors.newSequentialExecutor(Service.THREADS);
-  private final Semaphore places;
-  private volatile @Nullable OpenChat open;
-  private final AtomicBoolean changed = new AtomicBoolean();
+  private final Receipts receipts;
+  private final Trigger look;
+  private final Trigger releaser;
   private final Runnable stopWatching;
-  private volatile @Nullable Stamp shown;
+  private volatile @Nullable OpenChat open;
 
-  /** Differs after every turn, and with the starter's own memory after every message. */
-  private record Stamp(Optional<Instant> activeAt, long messages) {}
+  /** The options that masked a message, so that the opening need not ask the customizers again. */
+  private final AtomicReference<Session.@Nullable Builder> prepared = new AtomicReference<>();
 
   /** Takes a callback for changes to jobs, because a job can outlive this object. */
   LocalChat(Service service, Chat chat, ChatKey key, Runnable onJobChange) {
@@ -53,10 +45,15 @@ final class LocalChat {
     this.chat = chat;
     this.key = key;
     this.onJobChange = onJobChange;
-    sessionId = key.sessionId();
-    places = new Semaphore(service.options().maxWaitingMessages());
-    feed = new Feed(this::history, chat::jobs);
-    stopWatching = service.directory().store().watch(sessionId, () -> changed.set(true));
+    String sessionId = key.sessionId();
+    turns = service.store().turns(sessionId);
+    look = new Trigger("follow session " + sessionId, this::catchUp);
+    releaser = new Trigger("release session " + sessionId, this::releaseIfUnwanted);
+    feed =
+        new Feed(
+            new Transcript(service.parts().memory(), sessionId), turns, chat::jobs, look::fire);
+    receipts = new Receipts(turns, this::stop);
+    stopWatching = service.store().watch(sessionId, this::changed);
   }
 
   Feed feed() {
@@ -67,79 +64,78 @@ final class LocalChat {
     return open != null;
   }
 
-  CompletableFuture<String> send(String message) {
-    service.checkServing();
-    if (!places.tryAcquire()) {
-      throw new RejectedExecutionException(
-          "The conversation already has %d unanswered messages. Wait for a reply."
-              .formatted(service.options().maxWaitingMessages()));
-    }
-    Observation sender = service.parts().observations().getCurrentObservation();
-    return CompletableFuture.supplyAsync(() -> answer(message, sender), inOrder);
+  /** Stores a message. {@code onSettled} runs once its future is complete. */
+  CompletableFuture<String> send(String message, String turnId, Runnable onSettled) {
+    requireBudgetUnlessKnown(turnId);
+    OpenChat held = open;
+    Optional<Session.Builder> options =
+        held == null
+            ? Optional.of(service.parts().customizedSession(chat, onJobChange))
+            : Optional.empty();
+    String masked = held == null ? options.orElseThrow().mask(message) : held.held().mask(message);
+    CompletableFuture<String> reply =
+        receipts.issue(
+            turnId,
+            service.parts().observations().getCurrentObservation(),
+            () -> accept(masked, turnId, options));
+    var unused = reply.whenComplete((text, failure) -> onSettled.run());
+    changed();
+    return reply;
   }
 
-  List<ChatEvent> history() {
-    OpenChat held = open;
-    return held != null ? held.history() : Transcript.of(service.parts().memory().get(sessionId));
+  /** Returns the ledger, if this instance has the conversation and so the latest figures. */
+  Optional<ChatLedger> ledger() {
+    return Optional.ofNullable(open)
+        .filter(OpenChat::isUsable)
+        .map(held -> held.accounts().ledger());
   }
 
-  ChatLedger ledger() {
-    OpenChat held = open;
-    return held != null
-        ? held.ledger()
-        : service
-            .directory()
-            .find(sessionId)
-            .map(ChatDirectory.Row::state)
-            .orElse(ChatState.NEW)
-            .ledger();
+  void saveLedger() {
+    Optional.ofNullable(open).ifPresent(held -> held.accounts().saveIfPossible());
   }
 
   /**
-   * Opens the conversation, unless it is open. A new one gets its title from the message.
+   * Opens the conversation unless it is open, and has its work done.
    *
    * @throws StoreException if another instance holds it
    */
-  synchronized OpenChat open(String message) {
-    OpenChat held = open;
-    if (held != null && !held.isDisplaced()) {
-      return held;
+  synchronized void open() {
+    Optional<Session.Builder> options = Optional.ofNullable(prepared.getAndSet(null));
+    OpenChat earlier = open;
+    if (earlier != null && earlier.isUsable()) {
+      changed();
+      return;
     }
-    release();
     service.checkServing();
-    ChatTraces traces = new ChatTraces(service.parts().observations(), sessionId);
-    var listener = new ChatListenerPlugin.Listener(traces, onJobChange);
-    AtomicBoolean displaced = new AtomicBoolean();
-    Session session =
-        service.parts().openSession(chat, sessionId, listener, otherHost -> displaced.set(true));
-    ConversationStore.Writer writer = null;
+    release();
+    HeldSession held =
+        HeldSession.take(service, key, chat, options.orElseGet(this::sessionOptions), onJobChange);
     try {
-      writer = service.directory().open(key, session.extensionContext().mask(message));
-      OpenChat opened = new OpenChat(service, chat, session, writer, displaced, feed, traces);
-      open = opened;
-      var unused = opened.conversation();
-      return opened;
-    } catch (RuntimeException e) {
-      open = null;
-      Optional.ofNullable(writer).ifPresent(ConversationStore.Writer::close);
-      session.release();
-      throw e;
+      serve(held);
+    } finally {
+      if (open == null) {
+        held.release();
+      }
+      changed();
     }
   }
 
-  /** Acts on what other instances have written, and on the passing of time. */
-  void look() {
-    releaseIfUnwanted();
-    if (changed.getAndSet(false)) {
-      try {
-        catchUp();
-      } catch (RuntimeException e) {
-        changed.set(true);
-        throw e;
-      }
-    }
-    if (feed.isWatched()) {
-      feed.lookAtJobs();
+  /** Has the store looked at, because this instance or another has written to it. */
+  void changed() {
+    look.fire();
+    receipts.settleSoon();
+  }
+
+  /** Acts on the passing of time. It makes no query. */
+  void tick() {
+    look.retryIfDue();
+    receipts.retryIfDue();
+    feed.lookAtJobs();
+    OpenChat held = open;
+    if (held != null && held.retireIfUnwanted()) {
+      releaser.fire();
+    } else if (held != null) {
+      held.tick();
     }
   }
 
@@ -148,32 +144,100 @@ final class LocalChat {
     feed.close();
   }
 
-  synchronized void release() {
-    OpenChat held = open;
-    open = null;
-    if (held != null) {
-      held.release();
+  void shutDown() {
+    release();
+    receipts.close();
+  }
+
+  private void accept(String message, String turnId, Optional<Session.Builder> options) {
+    // The backlog may offer the conversation for opening as soon as the message is stored.
+    prepared.set(options.orElse(null));
+    try {
+      StoredTurn turn =
+          turns.accept(
+              service.directory().rowFor(key, message),
+              turnId,
+              message,
+              service.options().maxWaitingMessages());
+      checkArgument(turn.message().equals(message), "The key came with another message before.");
+    } catch (RuntimeException e) {
+      prepared.set(null);
+      throw e;
+    }
+  }
+
+  /** A client's retry of a message that was accepted must not be told that it was refused. */
+  private void requireBudgetUnlessKnown(String turnId) {
+    try {
+      service.budget().require(key);
+    } catch (OverBudgetException e) {
+      if (turns.find(turnId).isEmpty()) {
+        throw e;
+      }
+    }
+  }
+
+  private void stop(String turnId) {
+    try {
+      var unused = turns.stop(turnId);
+      changed();
+    } catch (StoreException e) {
+      LOG.warn("Could not stop a turn of session {}: {}", key.sessionId(), e.getMessage());
+    }
+  }
+
+  /** A customizer may fail for a user whom the application has already forgotten. */
+  private Session.Builder sessionOptions() {
+    try {
+      return service.parts().customizedSession(chat, onJobChange);
+    } catch (RuntimeException e) {
+      if (!turns.status().deleting()) {
+        throw e;
+      }
+      return service.parts().plainSession(chat, onJobChange);
+    }
+  }
+
+  private void serve(HeldSession held) {
+    Turns.Status status = turns.status();
+    if (status.deleting()) {
+      Deletions.carryOut(service, held);
+      return;
+    }
+    Optional<ChatState> state = service.directory().stateOf(key.sessionId());
+    if (state.isPresent()) {
+      OpenChat opened =
+          new OpenChat(service, held, state.get(), new Audience(feed, receipts), status);
+      open = opened;
+      opened.start();
     }
   }
 
   private void catchUp() {
-    ConversationStore store = service.directory().store();
     OpenChat held = open;
-    if (held != null && store.isWanted(sessionId)) {
-      held.giveWayWhenIdle();
-      releaseIfUnwanted();
-    }
-    if (!isOpen() && feed.isWatched()) {
-      Stamp now =
-          new Stamp(
-              service.directory().find(sessionId).map(ChatDirectory.Row::activeAt),
-              store.messages(sessionId).count());
-      if (!now.equals(shown)) {
-        feed.memoryChanged();
-        shown = now;
+    if (held != null) {
+      Turns.Status status = turns.status();
+      if (status.deleting()) {
+        delete(held);
+      } else {
+        held.heed(status);
       }
     }
+    feed.refresh();
     feed.jobsChanged();
+  }
+
+  private synchronized void delete(OpenChat held) {
+    if (held.equals(open)) {
+      // The endings of the jobs that are about to be stopped must wake nobody.
+      try (Turn turn = held.held().session().beginTurn()) {
+        held.silence();
+        Deletions.carryOut(service, held.held());
+      } finally {
+        release();
+        receipts.settleSoon();
+      }
+    }
   }
 
   private synchronized void releaseIfUnwanted() {
@@ -183,37 +247,11 @@ final class LocalChat {
     }
   }
 
-  private String answer(String message, @Nullable Observation sender) {
+  private synchronized void release() {
     try {
-      Optional<String> answer = Optional.empty();
-      while (answer.isEmpty()) {
-        answer = takeOver(message).answer(message, sender);
-      }
-      return answer.get();
-    } catch (RuntimeException e) {
-      LOG.warn("Could not answer a message in session {}: {}", sessionId, e.toString());
-      LOG.debug("The failure in full", e);
-      feed.failed(FailedTurn.textFor(e));
-      throw e;
+      Optional.ofNullable(open).ifPresent(OpenChat::release);
     } finally {
-      places.release();
-    }
-  }
-
-  /** Opens the conversation. If another instance holds it, waits until its turn there is over. */
-  private OpenChat takeOver(String message) {
-    long start = System.nanoTime();
-    while (true) {
-      try {
-        return open(message);
-      } catch (StoreException held) {
-        if (System.nanoTime() - start > LONGEST_WAIT_FOR_HOLDER.toNanos()) {
-          throw held;
-        }
-        // If the database is down, this ends the wait by throwing.
-        service.directory().store().askForRelease(sessionId);
-        Uninterruptibles.sleepUninterruptibly(ASK_HOLDER_EVERY);
-      }
+      open = null;
     }
   }
 }

@@ -1,14 +1,21 @@
 package dev.simmer.boot.internal;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.simmer.host.inbox.StoreException;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The conversations that are in use on this instance, by session id. */
 final class LocalChats {
+  private static final Logger LOG = LoggerFactory.getLogger(LocalChats.class);
+
   private static final class Entry {
     final LocalChat local;
     int uses;
@@ -26,7 +33,9 @@ final class LocalChats {
     }
   }
 
+  @GuardedBy("this")
   private final Map<String, Entry> entries = new HashMap<>();
+
   private final Function<ChatKey, LocalChat> builder;
 
   LocalChats(Function<ChatKey, LocalChat> builder) {
@@ -41,6 +50,24 @@ final class LocalChats {
 
   synchronized Optional<LocalChat> find(String sessionId) {
     return Optional.ofNullable(entries.get(sessionId)).map(entry -> entry.local);
+  }
+
+  /**
+   * Has this instance do the conversation's work, unless another holds it. Whatever goes wrong, the
+   * store offers that work again.
+   */
+  void openSoon(ChatKey key) {
+    Use use = use(key);
+    Service.THREADS.execute(
+        () -> {
+          try (use) {
+            use.local().open();
+          } catch (StoreException | RejectedExecutionException notHere) {
+            LOG.debug("Left session {} to another instance", key.sessionId(), notHere);
+          } catch (RuntimeException e) {
+            LOG.warn("Could not open session {}: {}", key.sessionId(), e.toString());
+          }
+        });
   }
 
   /** Forgets the conversations that are neither used nor open, and returns the others. */

@@ -1,204 +1,208 @@
 package dev.simmer.boot.internal;
 
-import static com.google.common.base.Preconditions.checkState;
-
-import com.google.common.collect.Iterables;
-import dev.simmer.boot.Chat;
-import dev.simmer.boot.ChatEvent;
-import dev.simmer.boot.ChatLedger;
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.simmer.host.Conversation;
-import dev.simmer.host.Session;
+import dev.simmer.host.EventBatch;
+import dev.simmer.host.TryLaterException;
 import dev.simmer.host.Turn;
-import dev.simmer.springai.SimmerMemory;
-import dev.simmer.store.ConversationStore;
-import io.micrometer.observation.Observation;
+import dev.simmer.store.StoredTurn;
+import dev.simmer.store.Turns;
 import java.time.Duration;
-import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.ai.chat.memory.ChatMemory;
-import org.springframework.ai.chat.messages.UserMessage;
 
-/** A conversation from the time that this instance opens its session until it releases it. */
+/**
+ * A conversation from the time that this instance opens its session until it releases it. It
+ * decides when a turn runs: the stored messages in their order, and wakes while there is none.
+ */
 final class OpenChat {
   private static final Logger LOG = LoggerFactory.getLogger(OpenChat.class);
+  private static final Duration UNTIL_A_HALTED_TURN_ENDS = Duration.ofSeconds(30);
 
   private final Service service;
-  private final ConversationStore.Writer writer;
-  private final AtomicBoolean displaced;
-  private final Session session;
-  private final Feed feed;
-  private final ChatTraces traces;
-  private final Agent agent;
-  private final ChatState inherited;
-  private @Nullable Conversation conversation;
-  private ChatLedger counted;
-  private volatile boolean wantedElsewhere;
+  private final HeldSession held;
+  private final Turns turns;
+  private final Accounts accounts;
+  private final ReplyDelivery delivery;
+  private final TurnRunner runner;
+  private final Conversation conversation;
+  private final Trigger worker;
+
+  /** Keeps wakes back at first, since a turn that an earlier holder left comes before them. */
+  private final AtomicReference<@Nullable Turn> gate = new AtomicReference<>();
+
+  @GuardedBy("this")
   private Duration lastActive;
-  private int turns;
+
+  @GuardedBy("this")
+  private int running;
+
+  @GuardedBy("this")
   private boolean retired;
 
   OpenChat(
-      Service service,
-      Chat chat,
-      Session session,
-      ConversationStore.Writer writer,
-      AtomicBoolean displaced,
-      Feed feed,
-      ChatTraces traces) {
+      Service service, HeldSession held, ChatState state, Audience audience, Turns.Status status) {
     this.service = service;
-    this.session = session;
-    this.feed = feed;
-    this.traces = traces;
-    this.writer = writer;
-    this.displaced = displaced;
-    inherited = service.directory().find(session.id()).orElseThrow().state();
-    counted = inherited.ledger();
+    this.held = held;
+    String sessionId = held.session().id();
+    turns = service.store().turns(sessionId);
     lastActive = service.clock().now();
-    traces.restore(inherited.traces());
-    ChatMemory memory = service.parts().memory();
-    if (memory instanceof JdbcChatMemory stored) {
-      memory = stored.fenced(session.id(), writer);
+    if (status.unended().stream().anyMatch(StoredTurn::wake)) {
+      held.writer().dropUnendedWake();
     }
-    agent = new Agent(service.parts(), chat, session, memory, feed);
+    accounts = new Accounts(service, held, state);
+    delivery =
+        new ReplyDelivery(service.parts().listeners().get(), held.chat(), sessionId, held.writer());
+    runner = new TurnRunner(service, held, accounts, delivery, audience, status);
+    worker = new Trigger("answer the messages of session " + sessionId, this::answerAll);
+    gate.set(held.session().beginTurn());
+    conversation = Conversation.start(held.session(), runner.memory(), this::wake);
   }
 
-  /** Lets wakes in, first for whatever was waiting in the store. */
-  synchronized Conversation conversation() {
-    if (conversation == null) {
-      conversation = Conversation.start(session, agent.memory(), this::wake);
-    }
-    return conversation;
+  /** Takes up what was waiting in the store. */
+  void start() {
+    worker.fire();
+    delivery.trigger().fire();
   }
 
-  /** Returns the agent's answer, or nothing if the session has been given up and did not run it. */
-  Optional<String> answer(String message, @Nullable Observation sender) {
-    if (!enter()) {
-      return Optional.empty();
-    }
-    // The turn begins before the check, so a drain either is seen here or waits for the turn.
-    try (Turn turn = session.beginTurn()) {
-      service.checkServing();
-      UserMessage asked = new UserMessage(message);
-      return Optional.of(conversation().turn(() -> run(asked, traces.message(sender))));
-    } catch (RuntimeException e) {
-      throw isDisplaced() && !service.draining().get() ? new FailedTurn.DisplacedException(e) : e;
-    } finally {
-      leave();
+  HeldSession held() {
+    return held;
+  }
+
+  Accounts accounts() {
+    return accounts;
+  }
+
+  /** Does what has been asked for in the store. */
+  void heed(Turns.Status status) {
+    status.running().ifPresent(runner::heed);
+    if (next(status).isPresent()) {
+      worker.fire();
     }
   }
 
-  List<ChatEvent> history() {
-    return Transcript.of(agent.memory().messages());
-  }
-
-  ChatLedger ledger() {
-    return inherited.ledgerWith(session.ledger());
+  void tick() {
+    worker.retryIfDue();
+    delivery.trigger().retryIfDue();
+    accounts.saveSoonIfChanged();
   }
 
   /**
-   * Returns whether another instance has taken the session, while this one was frozen or cut off.
-   */
-  boolean isDisplaced() {
-    return displaced.get() || !writer.isHeld();
-  }
-
-  void giveWayWhenIdle() {
-    wantedElsewhere = true;
-  }
-
-  /**
-   * Admits no more turns if this instance is displaced; or if none is running, and either another
-   * instance wants the conversation or nothing has happened for a while. The caller must then
-   * release it.
+   * Admits no more turns if this instance is displaced, or if nothing has happened for a while. The
+   * caller must then release the conversation.
    */
   boolean retireIfUnwanted() {
-    boolean waitsForNothing = session.isIdle();
+    boolean waitsForNothing =
+        held.session().isIdle() && worker.isDone() && delivery.trigger().isDone();
     synchronized (this) {
       Duration quiet = service.clock().now().minus(lastActive);
       boolean idle = waitsForNothing && quiet.compareTo(service.options().idleTimeout()) >= 0;
-      retired |= isDisplaced() || (turns == 0 && (idle || wantedElsewhere));
+      // A drain lets go of the session by itself, while its last replies may still be passed on.
+      retired |= !service.draining().get() && (held.isLost() || (running == 0 && idle));
       return retired;
     }
   }
 
+  synchronized boolean isUsable() {
+    return !retired && !held.isLost();
+  }
+
+  /** Halts the turn and waits for it, so that nothing more is written. The session stays held. */
+  void silence() {
+    halt();
+    var unused = Service.await(this::isAtRest, UNTIL_A_HALTED_TURN_ENDS);
+    accounts.saveIfPossible();
+  }
+
   void release() {
-    agent.stop();
-    writer.close();
-    session.release();
-    count();
+    halt();
+    accounts.saveIfPossible();
+    held.release();
+    openGate();
+  }
+
+  private void halt() {
+    synchronized (this) {
+      retired = true;
+    }
+    runner.leave();
+    delivery.close();
+  }
+
+  private void answerAll() {
+    boolean more = true;
+    while (more && enter()) {
+      // The turn begins before the check, so a drain either is seen here or waits for the turn.
+      try (Turn turn = held.session().beginTurn()) {
+        openGate();
+        Optional<StoredTurn> next = next(turns.status()).filter(row -> !service.draining().get());
+        more = next.isPresent();
+        next.ifPresent(this::answer);
+      } catch (RuntimeException e) {
+        if (isUsable() && !service.draining().get()) {
+          throw e;
+        }
+        LOG.debug("A turn of session {} is left to its next holder", held.session().id(), e);
+        return;
+      } finally {
+        leave();
+      }
+    }
+  }
+
+  private void answer(StoredTurn waiting) {
+    // News would come after a message that is already stored, and be answered in its place.
+    Optional<EventBatch> keptBack =
+        waiting.entered() ? held.session().takeEvents() : Optional.empty();
+    try {
+      var unused =
+          conversation.turn(
+              () -> {
+                runner.answer(waiting);
+                return true;
+              });
+    } catch (TurnRunner.NewsUnreadException ignored) {
+      // The turn has its ending, and the session has taken the news back.
+    } finally {
+      keptBack.ifPresent(EventBatch::close);
+    }
   }
 
   private void wake(String prompt) {
-    checkState(enter(), "this instance has given up the conversation");
+    if (!enter()) {
+      throw new TryLaterException("this instance has given up the conversation");
+    }
     try {
-      Map<String, Object> notTheUsers = Map.of(SimmerMemory.JOB_IDS, List.of());
-      UserMessage asked = UserMessage.builder().text(prompt).metadata(notTheUsers).build();
-      var unused = run(asked, traces.wake(jobsInTheNews()));
-    } catch (RuntimeException e) {
-      feed.failed("The agent could not deal with the news of its jobs.");
-      throw e;
+      runner.wake(prompt);
     } finally {
       leave();
     }
   }
 
-  private List<String> jobsInTheNews() {
-    return history().stream()
-        .filter(ChatEvent.Wake.class::isInstance)
-        .reduce((earlier, later) -> later)
-        .map(wake -> ((ChatEvent.Wake) wake).jobIds())
-        .orElse(List.of());
+  private void openGate() {
+    Optional.ofNullable(gate.getAndSet(null)).ifPresent(Turn::close);
   }
 
-  private String run(UserMessage message, Observation turn) {
-    feed.turnBegan();
-    // A job that was reported as lost, or that ended elsewhere, is news to the page too.
-    service.inBackground(feed::jobsChanged);
-    try {
-      String reply = turn.observe(() -> agent.ask(message, turn));
-      // The tool loop ends on a call only if that call was one too many.
-      if (Iterables.getLast(history(), null) instanceof ChatEvent.Call) {
-        feed.failed(
-            "The agent was stopped after %d tool calls in one turn."
-                .formatted(service.options().maxCallsPerTurn()));
-      }
-      return reply;
-    } finally {
-      save();
-      feed.turnEnded();
-    }
+  private static Optional<StoredTurn> next(Turns.Status status) {
+    return status.unended().stream().filter(turn -> !turn.wake() && !status.deleting()).findFirst();
   }
 
-  private void save() {
-    try {
-      service.directory().save(writer, new ChatState(count(), traces.toSave()));
-    } catch (RuntimeException e) {
-      // The turn itself is in the memory, so failing it would only repeat it.
-      LOG.warn("Could not store the ledger of session {}: {}", session.id(), e.toString());
-    }
-  }
-
-  private synchronized ChatLedger count() {
-    ChatLedger before = counted;
-    counted = ledger();
-    service.meters().count(before, counted);
-    return counted;
+  private synchronized boolean isAtRest() {
+    return running == 0;
   }
 
   private synchronized boolean enter() {
     if (!retired) {
-      turns++;
+      running++;
     }
     return !retired;
   }
 
   private synchronized void leave() {
-    turns--;
+    running--;
     lastActive = service.clock().now();
   }
 }

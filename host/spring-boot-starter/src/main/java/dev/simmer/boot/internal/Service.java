@@ -1,10 +1,15 @@
 package dev.simmer.boot.internal;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import dev.simmer.host.Host;
+import dev.simmer.host.inbox.InboxStore;
 import dev.simmer.host.time.HostClock;
+import dev.simmer.store.ConversationStore;
+import java.time.Duration;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import reactor.core.publisher.Mono;
@@ -19,6 +24,8 @@ import reactor.core.publisher.Sinks;
 record Service(
     AgentParts parts,
     ChatDirectory directory,
+    InboxStore jobs,
+    Budget budget,
     ChatMeters meters,
     AtomicBoolean draining,
     Sinks.Empty<Boolean> drained) {
@@ -35,6 +42,10 @@ record Service(
     return host().clock();
   }
 
+  ConversationStore store() {
+    return directory.store();
+  }
+
   SimmerProperties.Chats options() {
     return parts.options();
   }
@@ -47,6 +58,18 @@ record Service(
     if (draining.get()) {
       throw new RejectedExecutionException("The service is shutting down. Send the message again.");
     }
+  }
+
+  /** Looks until {@code done} holds, and returns false if {@code patience} runs out first. */
+  static boolean await(BooleanSupplier done, Duration patience) {
+    long start = System.nanoTime();
+    for (long millis = 5; !done.getAsBoolean(); millis = Math.min(2 * millis, 250)) {
+      if (System.nanoTime() - start > patience.toNanos()) {
+        return false;
+      }
+      Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(millis));
+    }
+    return true;
   }
 
   /** Runs upkeep that is done again at the next change, and so may fail. */

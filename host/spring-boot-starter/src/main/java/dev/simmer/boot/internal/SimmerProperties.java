@@ -68,6 +68,8 @@ public final class SimmerProperties {
    * @param maxMessageChars Length of the longest message that is accepted.
    * @param maxWaitingMessages Most unanswered messages in one conversation.
    * @param maxCallsPerTurn Most tool calls in one turn.
+   * @param retention Time without a message or a turn after which a conversation is deleted, once
+   *     its jobs have ended. By default none is.
    */
   @ConfigurationProperties(prefix = "simmer.chat", ignoreUnknownFields = false)
   public record Chats(
@@ -81,7 +83,9 @@ public final class SimmerProperties {
       @DefaultValue("25s") @DurationUnit(ChronoUnit.SECONDS) Duration drainTimeout,
       @DefaultValue("100000") int maxMessageChars,
       @DefaultValue("16") int maxWaitingMessages,
-      @DefaultValue("200") int maxCallsPerTurn) {
+      @DefaultValue("200") int maxCallsPerTurn,
+      @Nullable @DurationUnit(ChronoUnit.DAYS) Duration retention,
+      @DefaultValue Tokens budget) {
     public Chats {
       checkArgument(!idleTimeout.isNegative(), "idle-timeout must not be negative");
       checkArgument(!drainTimeout.isNegative(), "drain-timeout must not be negative");
@@ -89,6 +93,30 @@ public final class SimmerProperties {
       checkArgument(maxMessageChars > 0, "max-message-chars must be positive");
       checkArgument(maxWaitingMessages > 0, "max-waiting-messages must be positive");
       checkArgument(maxCallsPerTurn > 0, "max-calls-per-turn must be positive");
+      checkArgument(
+          retention == null || retention.compareTo(Duration.ZERO) > 0,
+          "retention must be positive. Leave it out to keep conversations for ever");
+    }
+  }
+
+  /**
+   * The budgets of tokens.
+   *
+   * @param userTokens Most tokens that all of a user's conversations may use in a period.
+   * @param conversationTokens Most tokens that one conversation may use in a period.
+   * @param period Time after which the counts start again, counted from 1970 in UTC. With 0 they
+   *     never do.
+   */
+  public record Tokens(
+      @Nullable Long userTokens,
+      @Nullable Long conversationTokens,
+      @DefaultValue("1d") @DurationUnit(ChronoUnit.DAYS) Duration period) {
+    public Tokens {
+      checkArgument(userTokens == null || userTokens > 0, "user-tokens must be positive");
+      checkArgument(
+          conversationTokens == null || conversationTokens > 0,
+          "conversation-tokens must be positive");
+      checkArgument(!period.isNegative(), "period must not be negative");
     }
   }
 }

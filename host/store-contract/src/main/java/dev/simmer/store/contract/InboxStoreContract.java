@@ -113,6 +113,32 @@ public abstract class InboxStoreContract {
   }
 
   @Test
+  void noHostBringsBackWhatWasErasedAndLaterJobsAreKept() throws Exception {
+    InboxStore a = host("a");
+    InboxStore b = host("b");
+    Hold hold = a.hold(SESSION, rival -> {});
+    b.reserveJobNumbers(SESSION, 1, 10);
+    JobRecord waiting = parked(running("ci_1"), new Park(Set.of("hash"), null, null, 0));
+    b.write(waiting, event("news", "ci_1"));
+    b.write(runningIn("another"), null);
+
+    assertThat(a.erase(SESSION, hold.epoch() - 1)).isFalse();
+    assertThat(a.job(ref("ci_1"))).isPresent();
+    assertThat(a.erase(SESSION, hold.epoch())).isTrue();
+
+    assertThat(b.write(exited(waiting), event("ending", "ci_1"))).isFalse();
+    assertThat(b.write(running("bash_10"), null)).as("a job that had no row").isFalse();
+    assertThat(b.write(running("bash_9000000"), null)).as("an unreserved number").isFalse();
+    hold.append(event("watch", "ci_1"));
+    assertThat(a.pending(SESSION, 10)).isEmpty();
+    assertThat(a.jobWithToken("hash")).isEmpty();
+    assertThat(a.find(JobQuery.latest(10)))
+        .extracting(job -> job.ref().sessionId())
+        .containsExactly("another");
+    assertThat(b.write(running("bash_" + b.reserveJobNumbers(SESSION, 1, 1)), null)).isTrue();
+  }
+
+  @Test
   void ofHostsThatRaceForASessionOneGetsIt() throws Exception {
     List<Boolean> held =
         onThreeHosts(
