@@ -76,5 +76,7 @@ abstract class Surroundings {
     void pauseHeartbeat(InboxStore host, boolean paused);
   }
 
+  interface Slack { void post(String channel, String text, String id); }
+
   interface Warehouse { String report(String user, String quarter); }
 }
