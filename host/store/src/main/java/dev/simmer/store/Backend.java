@@ -22,8 +22,8 @@ interface Backend {
 
   Sql sql(Connection connection);
 
-  /** Begins a transaction that will write. */
-  void begin(Sql sql) throws SQLException;
+  /** Begins a transaction that will write. If it is {@code flushed}, its commit awaits the disk. */
+  void begin(Sql sql, boolean flushed) throws SQLException;
 
   void commit(Sql sql) throws SQLException;
 
@@ -33,8 +33,10 @@ interface Backend {
   /** Returns an expression for the time at which the server started, or 0 if there is none. */
   String serverStart();
 
-  /** Returns a number that each failover raises, and that is 1 before the first. */
-  long timeline(Sql sql) throws SQLException;
+  /**
+   * Returns an expression for a number that each failover raises, and that is 1 before the first.
+   */
+  String timeline();
 
   /** Rewrites a definition of tables, which is in PostgreSQL's dialect, for this database. */
   String translate(String definition);

@@ -23,13 +23,25 @@ final class Changes {
 
   /** Announces a write that may have left mail, given the session's row as the write left it. */
   void announce(Session session) {
-    queue(session, session.holderId() == Identity.NO_HOST);
-    watches.tell(session.id());
+    announce(session, Hint.Kind.MAYBE_MAIL);
+  }
+
+  /** Announces a write that has left work for whoever holds the session. */
+  void announceWork(Session session) {
+    announce(session, Hint.Kind.MAIL);
   }
 
   /** Announces a write that leaves no mail, and is no news to this host. */
   void announceToOthers(Session session) {
-    queue(session, false);
+    queue(session, Hint.Kind.CHANGE);
+    wakeWatcher();
+  }
+
+  /**
+   * As {@link #announceToOthers}, but with the next hint or within a second, as nobody awaits it.
+   */
+  void announceLater(Session session) {
+    queue(session, Hint.Kind.CHANGE);
   }
 
   Set<Hint> takeUnsent() {
@@ -48,10 +60,14 @@ final class Changes {
     attention.drainPermits();
   }
 
-  private void queue(Session session, boolean mail) {
+  private void announce(Session session, Hint.Kind ifUnheld) {
+    queue(session, session.holderId() == Identity.NO_HOST ? ifUnheld : Hint.Kind.CHANGE);
+    wakeWatcher();
+    watches.tell(session.id());
+  }
+
+  private void queue(Session session, Hint.Kind kind) {
     watches.wrote(session.id(), session.changes());
-    if (unsent.add(new Hint(session.id(), mail))) {
-      wakeWatcher();
-    }
+    unsent.add(new Hint(session.id(), kind));
   }
 }

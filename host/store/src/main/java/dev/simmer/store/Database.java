@@ -43,12 +43,25 @@ final class Database implements AutoCloseable {
 
   /** Runs the work in a transaction, which is durable when this returns. */
   <T> T transact(Work<T> work) {
+    return transact(work, /* flushed= */ true);
+  }
+
+  /**
+   * Runs the work in a transaction that does not await the disk. A crash of the server may lose it,
+   * as a failover may, but only together with every later write.
+   */
+  <T> T transactUnflushed(Work<T> work) {
+    return transact(work, /* flushed= */ false);
+  }
+
+  private <T> T transact(Work<T> work, boolean flushed) {
     AtomicBoolean mayHaveCommitted = new AtomicBoolean();
     return explainingFailure(
         () -> {
           writing.admit();
           T result =
-              runRetrying(sql -> inTransaction(sql, work, mayHaveCommitted), mayHaveCommitted);
+              runRetrying(
+                  sql -> inTransaction(sql, work, flushed, mayHaveCommitted), mayHaveCommitted);
           writing.succeeded();
           return result;
         });
@@ -110,8 +123,7 @@ final class Database implements AutoCloseable {
       throw backend.failure("is closed");
     }
     // The host stops a tool by interrupting its thread, and that thread must still be able to
-    // record
-    // the job's ending.
+    // record the job's ending.
     boolean interrupted = Thread.interrupted();
     try {
       return request.send();
@@ -154,10 +166,11 @@ final class Database implements AutoCloseable {
     }
   }
 
-  private <T> T inTransaction(Sql sql, Work<T> work, AtomicBoolean mayHaveCommitted)
+  private <T> T inTransaction(
+      Sql sql, Work<T> work, boolean flushed, AtomicBoolean mayHaveCommitted)
       throws IOException, SQLException {
     try {
-      backend.begin(sql);
+      backend.begin(sql, flushed);
       T result = work.run(sql);
       mayHaveCommitted.set(true);
       backend.commit(sql);

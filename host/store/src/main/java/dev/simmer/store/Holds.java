@@ -57,9 +57,9 @@ final class Holds {
       throw heldBy(sessionId, self.hostName());
     }
     try {
-      Session taken = database.transact(sql -> takeUnlessHeld(sql, sessionId));
+      Session taken = database.transactUnflushed(sql -> takeUnlessHeld(sql, sessionId));
       hold.epoch = taken.epoch();
-      changes.announceToOthers(taken);
+      changes.announceLater(taken);
       return hold;
     } catch (RuntimeException e) {
       holds.remove(sessionId, hold);
@@ -115,6 +115,10 @@ final class Holds {
   }
 
   private Session takeUnlessHeld(Sql sql, String sessionId) throws IOException, SQLException {
+    Optional<Session> free = sessions.take(sql, sessionId, Identity.NO_HOST, self.hostId());
+    if (free.isPresent()) {
+      return free.get();
+    }
     Inheritance.takeSession(sql, self.application(), sessionId);
     Session session = sessions.change(sql, sessionId);
     if (session.holderId() != Identity.NO_HOST && session.holderId() != self.hostId()) {
@@ -123,10 +127,7 @@ final class Holds {
         throw heldBy(sessionId, rival.get());
       }
     }
-    long epoch = sessions.nextEpoch(sql, session);
-    sessions.give(sql, sessionId, self.hostId(), epoch);
-    return new Session(
-        sessionId, self.hostId(), epoch, self.hostId(), session.changes(), session.erased());
+    return sessions.take(sql, sessionId, session.holderId(), self.hostId()).orElseThrow();
   }
 
   private void release(String sessionId, long epoch) {

@@ -230,23 +230,12 @@ public final class JdbcStore implements InboxStore {
 
   @Override
   public Optional<JobRecord> claim(JobRecord job) {
-    long epoch = job.claim().epoch();
-    if (job.state() == JobState.AWAITING_APPROVAL && database.run(tables.hosts::mayLackWrites)) {
-      throw new StoreException(
-          "The database has just changed servers, so approvals wait until every host is back.");
-    }
-    return changeAndRead(
-        job.ref(),
-        sql -> tables.jobWrites.claim(sql, job.ref(), epoch, hostName(), tables.hosts.census(sql)),
-        sql -> tables.jobReads.claimedHere(sql, job.ref(), epoch + 1));
+    return tables.jobChanges.claim(job);
   }
 
   @Override
   public Optional<JobRequest> request(JobRef job, JobRequest request) {
-    return changeAndRead(
-        job,
-        sql -> tables.jobWrites.request(sql, job, request),
-        sql -> tables.jobReads.request(sql, job, request.key()));
+    return tables.jobChanges.request(job, request);
   }
 
   @Override
@@ -314,17 +303,6 @@ public final class JdbcStore implements InboxStore {
     if (!tables.equals(scrubbed)) {
       database.scrub();
     }
-  }
-
-  /**
-   * Tries a change to a job, reads the outcome in the same transaction, and announces the change.
-   */
-  private <T> T changeAndRead(JobRef job, Database.Work<Boolean> change, Database.Work<T> read) {
-    record Outcome<T>(Optional<Session> changed, T value) {}
-    Outcome<T> outcome =
-        database.transact(sql -> new Outcome<>(changeIf(change.run(sql), sql, job), read.run(sql)));
-    outcome.changed().ifPresent(tables.changes::announce);
-    return outcome.value();
   }
 
   /** Only the session's row can tell, and that is locked after the job's has been written. */

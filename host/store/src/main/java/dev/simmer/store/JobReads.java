@@ -23,13 +23,10 @@ final class JobReads {
   private final Identity self;
   private final Hosts hosts;
 
-  private record Stored(JobRecord job, long seq, long hostId, boolean hasRequests) {
+  record Stored(JobRecord job, long seq, long hostId, long requests) {
     static Stored read(Row row) throws SQLException {
       return new Stored(
-          JobColumns.read(row),
-          row.number("seq"),
-          row.number("host_id"),
-          row.number("requests") > 0);
+          JobColumns.read(row), row.number("seq"), row.number("host_id"), row.number("requests"));
     }
 
     boolean isUnended() {
@@ -53,6 +50,17 @@ final class JobReads {
         "session_id = ? AND id = ? AND epoch = ? AND epoch_host_id = ? AND ended_at IS NULL";
     return where(sql, condition, job.sessionId(), job.jobId(), epoch, self.hostId()).stream()
         .findAny();
+  }
+
+  /**
+   * Returns a row that this host has just claimed, given the requests that it was known to have.
+   */
+  JobRecord justClaimed(Sql sql, Stored row, List<JobRequest> known) throws SQLException {
+    Claim claim = row.job().claim();
+    return row.job()
+        .with(
+            new Claim(claim.epoch(), claim.version(), claim.host(), false),
+            row.requests() == known.size() ? known : requests(sql, row.seq()));
   }
 
   Optional<JobRecord> withToken(Sql sql, String hash) throws IOException, SQLException {
@@ -115,7 +123,7 @@ final class JobReads {
           row.job()
               .with(
                   new Claim(claim.epoch(), claim.version(), claim.host(), vacant),
-                  row.isUnended() && row.hasRequests() ? requests(sql, row.seq()) : List.of()));
+                  row.isUnended() && row.requests() > 0 ? requests(sql, row.seq()) : List.of()));
     }
     return jobs;
   }

@@ -21,6 +21,9 @@ final class JobWrites {
   private final String application;
   private final long hostId;
 
+  /** The place of a new request, and the host that has its job. */
+  record Requested(long jobSeq, long position, long hostId) {}
+
   JobWrites(String application, long hostId) {
     this.application = application;
     this.hostId = hostId;
@@ -61,64 +64,66 @@ final class JobWrites {
         job.jobId());
   }
 
-  /** Makes the job this host's if it is vacant at that epoch, and returns whether it was. */
-  boolean claim(Sql sql, JobRef job, long epoch, String hostName, Census census)
+  /** Makes the job this host's if one of those hosts has left it at that epoch, and returns it. */
+  Optional<JobReads.Stored> claim(Sql sql, JobRecord job, String hostName, Set<Long> vacancies)
       throws SQLException {
-    return sql.execute(
+    return sql.first(
+        """
+        UPDATE simmer_jobs
+        SET host_id = ?, epoch_host_id = ?, host_name = ?, epoch = epoch + 1, version = 0
+        WHERE application = ? AND session_id = ? AND id = ? AND epoch = ? AND ended_at IS NULL
+          AND host_id + 0 IN %s
+        RETURNING *
+        """
+            .formatted(Sql.listOf(vacancies)),
+        JobReads.Stored::read,
+        hostId,
+        hostId,
+        hostName,
+        application,
+        job.ref().sessionId(),
+        job.ref().jobId(),
+        job.claim().epoch());
+  }
+
+  /** Adds a request to a job that has not ended, unless one has that key, and says where. */
+  Optional<Requested> request(Sql sql, JobRef job, JobRequest request) throws SQLException {
+    // The update locks the row against its ending and against rival requests.
+    Optional<Requested> counted =
+        sql.first(
             """
-            UPDATE simmer_jobs
-            SET host_id = ?, epoch_host_id = ?, host_name = ?, epoch = epoch + 1, version = 0
-            WHERE application = ? AND session_id = ? AND id = ? AND epoch = ? AND ended_at IS NULL
-              AND host_id IN %s
-            """
-                .formatted(Sql.listOf(census.vacancies())),
-            hostId,
-            hostId,
-            hostName,
+            UPDATE simmer_jobs SET requests = requests + 1, needs_host_at = 0
+            WHERE application = ? AND session_id = ? AND id = ? AND ended_at IS NULL AND NOT EXISTS (
+              SELECT 1 FROM simmer_requests WHERE job_seq = simmer_jobs.seq AND request_key = ?)
+            RETURNING seq, requests, host_id
+            """,
+            row -> new Requested(row.number("seq"), row.number("requests"), row.number("host_id")),
             application,
             job.sessionId(),
             job.jobId(),
-            epoch)
-        == 1;
-  }
-
-  /**
-   * Adds a request to a job that has not ended, unless one has that key; returns whether it did.
-   */
-  boolean request(Sql sql, JobRef job, JobRequest request) throws SQLException {
-    // The update changes nothing, but locks the row against its ending and against rival requests.
-    Optional<Long> seq =
-        sql.first(
-            """
-            UPDATE simmer_jobs SET requests = requests
-            WHERE application = ? AND session_id = ? AND id = ? AND ended_at IS NULL RETURNING seq
-            """,
-            row -> row.number("seq"),
-            application,
-            job.sessionId(),
-            job.jobId());
-    if (seq.isEmpty() || !insert(sql, seq.get(), request)) {
-      return false;
+            request.key());
+    if (counted.isPresent() && !insert(sql, counted.get(), request)) {
+      // The update waited for a rival with the same key, whose request it could not yet see.
+      sql.execute(
+          "UPDATE simmer_jobs SET requests = requests - 1 WHERE seq = ?", counted.get().jobSeq());
+      return Optional.empty();
     }
-    sql.execute(
-        "UPDATE simmer_jobs SET requests = requests + 1, needs_host_at = 0 WHERE seq = ?",
-        seq.get());
-    return true;
+    return counted;
   }
 
-  private static boolean insert(Sql sql, long jobSeq, JobRequest request) throws SQLException {
+  private static boolean insert(Sql sql, Requested place, JobRequest request) throws SQLException {
     return sql.execute(
             """
             INSERT INTO simmer_requests (job_seq, position, request_key, id, kind, requested_by, text)
-            SELECT seq, requests + 1, ?, ?, ?, ?, ? FROM simmer_jobs WHERE seq = ?
-            ON CONFLICT DO NOTHING
+            VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING
             """,
+            place.jobSeq(),
+            place.position(),
             request.key(),
             request.id(),
             JobColumns.nameOf(request.kind()),
             request.by(),
-            request.text(),
-            jobSeq)
+            request.text())
         == 1;
   }
 

@@ -22,6 +22,10 @@ import java.util.function.Consumer;
 final class Mail {
   private static final int BATCH = 1000;
   private static final int IDS_PER_QUERY = 500;
+
+  /** No host has this id. */
+  private static final long EVENTS = -1;
+
   private static final String HOLDER =
       """
       (SELECT holder_id FROM simmer_sessions
@@ -68,12 +72,12 @@ final class Mail {
   /** Announces the next batch of events, and of the jobs of each host that has gone. */
   void scan(Census census) {
     Set<Long> vacancies = census.vacancies();
-    List<Work> events = database.run(this::nextEvents);
+    List<Long> hosts = database.run(sql -> hostsWithWork(sql, census));
+    List<Work> events = hosts.contains(EVENTS) ? database.run(this::nextEvents) : List.of();
     afterSession = events.size() < BATCH ? "" : events.get(BATCH - 1).sessionId();
     announceUnheld(events, vacancies);
-    List<Long> hosts = database.run(sql -> hostsWithWork(sql, census));
     afterJob.keySet().retainAll(hosts);
-    for (long host : hosts) {
+    for (long host : Iterables.filter(hosts, id -> id != EVENTS)) {
       List<Work> jobs = database.run(sql -> nextJobs(sql, host));
       afterJob.put(host, jobs.size() < BATCH ? Work.START : jobs.get(BATCH - 1));
       announceUnheld(jobs, vacancies);
@@ -113,17 +117,23 @@ final class Mail {
         BATCH);
   }
 
-  /** Asks for a minimum, because for that every planner reads one entry of the index. */
+  /**
+   * Returns the hosts that have left work, and {@link #EVENTS} if any event waits, so that an idle
+   * scan is one query. It asks for minimums, for which every planner reads one entry of an index.
+   */
   private List<Long> hostsWithWork(Sql sql, Census census) throws SQLException {
     return sql.numbers(
         """
         SELECT id FROM (SELECT 0 AS id UNION SELECT id FROM simmer_hosts WHERE id IN %s) vacancy
         WHERE (SELECT min(needs_host_at) FROM simmer_jobs
           WHERE application = ? AND host_id = vacancy.id AND ended_at IS NULL) <= ?
+        UNION ALL SELECT %s
+        WHERE (SELECT min(session_id) FROM simmer_events WHERE application = ? AND wakes) IS NOT NULL
         """
-            .formatted(Sql.listOf(census.vacancies())),
+            .formatted(Sql.listOf(census.vacancies()), EVENTS),
         application,
-        clock.instant());
+        clock.instant(),
+        application);
   }
 
   private List<Work> nextJobs(Sql sql, long host) throws SQLException {
@@ -153,7 +163,7 @@ final class Mail {
             .toList());
   }
 
-  private void announce(List<String> sessionIds) {
+  void announce(List<String> sessionIds) {
     for (String sessionId : new LinkedHashSet<>(sessionIds)) {
       listeners.forEach(listener -> listener.accept(sessionId));
     }

@@ -76,7 +76,7 @@ final class Migrations {
         "INSERT INTO simmer_store (version, id, timeline) VALUES (?, ?, ?)",
         FIRST_SCRIPT,
         old.storeId().orElseGet(() -> UUID.randomUUID().toString()),
-        backend.timeline(sql));
+        sql.numbers("SELECT " + backend.timeline()).get(0));
     old.moveInto(Sets.difference(backend.tables(sql), others), application);
   }
 

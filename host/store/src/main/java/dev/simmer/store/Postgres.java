@@ -10,6 +10,7 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
@@ -35,7 +36,8 @@ final class Postgres implements Backend {
   private static final String IDLE_IN_TRANSACTION = "25P03";
 
   /** The name of a WAL file starts with the timeline, in eight hexadecimal digits. */
-  private static final String TIMELINE = "SELECT left(pg_walfile_name(pg_current_wal_lsn()), 8)";
+  private static final String TIMELINE =
+      "('x' || left(pg_walfile_name(pg_current_wal_lsn()), 8))::bit(32)::bigint";
 
   private final String name;
   private final Connections connections;
@@ -115,14 +117,16 @@ final class Postgres implements Backend {
    * server's default level is. The limit on idling frees the locks of a host that has frozen.
    */
   @Override
-  public void begin(Sql sql) throws SQLException {
-    sql.execute(
-        """
-        BEGIN ISOLATION LEVEL READ COMMITTED;
-        SET LOCAL lock_timeout = %1$s;
-        SET LOCAL idle_in_transaction_session_timeout = %1$s
-        """
-            .formatted(timeouts.request().toMillis()));
+  public void begin(Sql sql, boolean flushed) {
+    List<String> statements = new ArrayList<>();
+    statements.add("BEGIN ISOLATION LEVEL READ COMMITTED");
+    statements.add("SET LOCAL lock_timeout = " + timeouts.request().toMillis());
+    statements.add(
+        "SET LOCAL idle_in_transaction_session_timeout = " + timeouts.request().toMillis());
+    if (!flushed) {
+      statements.add("SET LOCAL synchronous_commit = off");
+    }
+    sql.defer(statements);
   }
 
   @Override
@@ -141,8 +145,8 @@ final class Postgres implements Backend {
   }
 
   @Override
-  public long timeline(Sql sql) throws SQLException {
-    return tellsTimeline ? Long.parseLong(sql.strings(TIMELINE).get(0), 16) : 1;
+  public String timeline() {
+    return tellsTimeline ? TIMELINE : "1";
   }
 
   @Override
@@ -284,7 +288,7 @@ final class Postgres implements Backend {
   /** A standby cannot tell, and nor can a hosted variant that has no WAL files. */
   private boolean tellsTimeline(Sql sql) throws SQLException {
     try {
-      return sql.exists(TIMELINE);
+      return sql.exists("SELECT " + TIMELINE);
     } catch (SQLException e) {
       if (isDisconnection(e)) {
         throw e;

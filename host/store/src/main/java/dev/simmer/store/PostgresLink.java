@@ -2,6 +2,7 @@ package dev.simmer.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.ImmutableBiMap;
 import com.google.common.collect.Iterables;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -20,12 +21,14 @@ import org.postgresql.PGNotification;
  * <p>A pooler may give a client another server connection for each transaction. So behind one, the
  * lock is held by a transaction that stays open and writes nothing, and the host does not listen.
  *
- * <p>The payload of a hint is the sender's id, a space, {@code m} for mail or else {@code c}, and
- * the session's id.
+ * <p>The payload of a hint is the sender's id, a space, a letter for the hint's kind, and the
+ * session's id.
  */
 final class PostgresLink implements Link {
   private static final int HINTS_PER_STATEMENT = 500;
   private static final int LONGEST_ID = 1000;
+  private static final ImmutableBiMap<Hint.Kind, Character> LETTERS =
+      ImmutableBiMap.of(Hint.Kind.CHANGE, 'c', Hint.Kind.MAYBE_MAIL, 'm', Hint.Kind.MAIL, 'w');
 
   private final Postgres postgres;
   private final Database database;
@@ -94,7 +97,7 @@ final class PostgresLink implements Link {
     // One payload that is too long would fail its whole batch.
     Iterable<Hint> fitting = Iterables.filter(hints, it -> it.sessionId().length() <= LONGEST_ID);
     for (List<Hint> batch : Iterables.partition(fitting, HINTS_PER_STATEMENT)) {
-      publish(batch.stream().map(it -> sender + (it.mail() ? 'm' : 'c') + it.sessionId()).toList());
+      publish(batch.stream().map(it -> sender + LETTERS.get(it.kind()) + it.sessionId()).toList());
     }
   }
 
@@ -112,7 +115,10 @@ final class PostgresLink implements Link {
         String payload = Escapes.unescape(each.getParameter());
         int kind = payload.indexOf(' ') + 1;
         if (!payload.startsWith(sender) && kind < payload.length()) {
-          hints.add(new Hint(payload.substring(kind + 1), payload.charAt(kind) == 'm'));
+          hints.add(
+              new Hint(
+                  payload.substring(kind + 1),
+                  LETTERS.inverse().getOrDefault(payload.charAt(kind), Hint.Kind.CHANGE)));
         }
       }
       return hints;

@@ -5,6 +5,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * The table of sessions. A transaction that locks several kinds of row takes a job's first, then
@@ -51,9 +52,24 @@ final class Sessions {
         .get(0);
   }
 
-  /** Returns an epoch above any that the session has had, even one that a failover has lost. */
-  long nextEpoch(Sql sql, Session session) throws SQLException {
-    return Math.max(session.epoch() + 1, (backend.timeline(sql) - 1) << Integer.SIZE);
+  /**
+   * Gives the session to a host if {@code holderId} has it, and then returns its row. The new epoch
+   * is above any that the session has had, even one that a failover has lost.
+   */
+  Optional<Session> take(Sql sql, String id, long holderId, long hostId) throws SQLException {
+    return sql.first(
+        """
+        UPDATE simmer_sessions SET holder_id = ?, epoch_host_id = ?, unassigned = FALSE,
+          changes = changes + 1, epoch = CASE WHEN epoch < %1$s THEN %1$s ELSE epoch + 1 END
+        WHERE application = ? AND id = ? AND holder_id = ? RETURNING *
+        """
+            .formatted("(%s - 1) * %s".formatted(backend.timeline(), 1L << Integer.SIZE)),
+        Session::read,
+        hostId,
+        hostId,
+        application,
+        id,
+        holderId);
   }
 
   void give(Sql sql, String id, long hostId, long epoch) throws SQLException {
@@ -85,7 +101,7 @@ final class Sessions {
 
   long reserveJobNumbers(Sql sql, String id, long atLeast, int count) throws SQLException {
     change(sql, id);
-    long timeline = backend.timeline(sql);
+    long timeline = sql.numbers("SELECT " + backend.timeline()).get(0);
     long free =
         sql.query(
                 """

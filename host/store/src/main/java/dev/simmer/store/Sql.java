@@ -29,6 +29,9 @@ final class Sql {
   /** The connection's own timeout, for as long as that is lifted. */
   private OptionalInt liftedTimeout = OptionalInt.empty();
 
+  /** Statements that have no result, and that go to the server together with the next one. */
+  private List<String> deferred = List.of();
+
   /** Sets a statement's options before it runs. */
   interface Tuning {
     void apply(PreparedStatement statement) throws SQLException;
@@ -70,20 +73,24 @@ final class Sql {
     return connection.unwrap(type);
   }
 
+  /** Saves a round trip by sending these with the next statement. Only PostgreSQL can do that. */
+  void defer(List<String> statements) {
+    deferred = statements;
+  }
+
   /** Runs a statement, and returns how many rows it changed. */
   int execute(String statement, @Nullable Object... values) throws SQLException {
-    try (PreparedStatement prepared = connection.prepareStatement(statement)) {
-      bind(prepared, values);
-      prepared.execute();
+    try (PreparedStatement prepared = prepare(statement)) {
+      run(prepared, values);
       return prepared.getUpdateCount();
     }
   }
 
   <T> List<T> query(String statement, Row.Reader<T> reader, @Nullable Object... values)
       throws SQLException {
-    try (PreparedStatement prepared = connection.prepareStatement(statement)) {
-      bind(prepared, values);
-      try (ResultSet result = prepared.executeQuery()) {
+    try (PreparedStatement prepared = prepare(statement)) {
+      run(prepared, values);
+      try (ResultSet result = prepared.getResultSet()) {
         Row row = new Row(result);
         List<T> read = new ArrayList<>();
         while (result.next()) {
@@ -109,6 +116,21 @@ final class Sql {
 
   List<Long> numbers(String statement, @Nullable Object... values) throws SQLException {
     return query(statement, row -> row.number(row.firstColumn()), values);
+  }
+
+  private PreparedStatement prepare(String statement) throws SQLException {
+    return connection.prepareStatement(
+        deferred.isEmpty() ? statement : String.join(";", deferred) + ";" + statement);
+  }
+
+  private void run(PreparedStatement prepared, @Nullable Object[] values) throws SQLException {
+    int resultsBefore = deferred.size();
+    bind(prepared, values);
+    deferred = List.of();
+    prepared.execute();
+    for (int i = 0; i < resultsBefore; i++) {
+      prepared.getMoreResults();
+    }
   }
 
   private void bind(PreparedStatement prepared, @Nullable Object[] values) throws SQLException {

@@ -96,8 +96,10 @@ final class Sqlite implements Backend {
   }
 
   @Override
-  public void begin(Sql sql) throws SQLException {
-    sql.execute("PRAGMA synchronous = FULL");
+  public void begin(Sql sql, boolean flushed) throws SQLException {
+    if (flushed) {
+      sql.execute("PRAGMA synchronous = FULL");
+    }
     sql.execute("BEGIN IMMEDIATE");
   }
 
@@ -119,8 +121,8 @@ final class Sqlite implements Backend {
   }
 
   @Override
-  public long timeline(Sql sql) {
-    return 1;
+  public String timeline() {
+    return "1";
   }
 
   @Override

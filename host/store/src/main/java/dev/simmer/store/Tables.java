@@ -14,6 +14,7 @@ final class Tables {
   final Events events;
   final JobReads jobReads;
   final JobWrites jobWrites;
+  final JobChanges jobChanges = new JobChanges(this);
   final Counters counters;
   final Holds holds;
   final Mail mail;

@@ -58,7 +58,8 @@ final class Watcher implements AutoCloseable {
 
   void received(Hint hint) {
     tables.watches.tell(hint.sessionId());
-    if (hint.mail() && mayHaveMail.add(hint.sessionId())) {
+    followMail(hint);
+    if (hint.kind() == Hint.Kind.MAYBE_MAIL) {
       tables.changes.wakeWatcher();
     }
   }
@@ -110,12 +111,20 @@ final class Watcher implements AutoCloseable {
 
   private void passOnHints() {
     Set<Hint> own = tables.changes.takeUnsent();
+    own.forEach(this::followMail);
     Set<String> sessionIds = new HashSet<>(mayHaveMail);
     mayHaveMail.removeAll(sessionIds);
-    own.stream().filter(Hint::mail).forEach(hint -> sessionIds.add(hint.sessionId()));
     link.send(own);
     if (!closed && tables.mail.isWatched()) {
       tables.mail.check(sessionIds, census);
+    }
+  }
+
+  private void followMail(Hint hint) {
+    if (hint.kind() == Hint.Kind.MAYBE_MAIL) {
+      mayHaveMail.add(hint.sessionId());
+    } else if (hint.kind() == Hint.Kind.MAIL && !closed) {
+      tables.mail.announce(List.of(hint.sessionId()));
     }
   }
 

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Implementations are thread-safe. Each write is atomic, durable when it returns, and safe to
  * repeat: the host retries whatever throws {@link StoreException}, not knowing whether it took
- * effect.
+ * effect. Only a hold and a claim need not be durable before the next write is.
  */
 public interface InboxStore extends AutoCloseable {
   /** Returns a store that lasts as long as the object does. */
