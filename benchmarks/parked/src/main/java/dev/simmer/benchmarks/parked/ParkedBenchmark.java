@@ -64,7 +64,7 @@ public final class ParkedBenchmark {
         .put("cores", Runtime.getRuntime().availableProcessors())
         .put("loadBefore", ManagementFactory.getOperatingSystemMXBean().getSystemLoadAverage());
     Path logs = Files.createTempDirectory("simmer-parked");
-    Latency latency = new Latency(divisor == 1 ? 250 : 10, divisor == 1 ? 300 : 50);
+    Latency latency = divisor == 1 ? new Latency(2000, 1000, 300) : new Latency(100, 10, 50);
     try (JdbcStore store = JdbcStore.builder(database.url()).logDirectory(logs).open();
         Worker host = new Worker(SimmerWorker.class, database.url(), logs.toString())) {
       if (name.equals("timers")) {
@@ -76,6 +76,7 @@ public final class ParkedBenchmark {
     } finally {
       MoreFiles.deleteRecursively(logs);
     }
+    report.put("peerWaits", latency.waits());
     report.put("dbosResumeMedianMs", Dbos.resumeMedianMs(database, latency));
     report.put("temporalResumeMedianMs", Temporal.resumeMedianMs(latency));
   }
@@ -102,7 +103,7 @@ public final class ParkedBenchmark {
 
   private void complete(Worker host, Jobs jobs, Latency latency) throws Exception {
     int count = 10_000 / divisor;
-    int stride = 1_000_000 / divisor / (count + latency.waits());
+    int stride = 1_000_000 / divisor / (count + latency.signals());
     IntConsumer signal =
         i -> {
           if (jobs.complete(Database.token(i * stride), Resumes.signal(i)) != Completion.ACCEPTED) {
@@ -112,9 +113,9 @@ public final class ParkedBenchmark {
     // The latency comes first, so that it has had no more warm-up than the peers'.
     report.put("resumeMedianMs", latency.medianMs(host, signal));
     long start = System.nanoTime();
-    IntStream.range(latency.waits(), latency.waits() + count).forEach(signal);
-    report.put("completions", latency.waits() + count);
-    countWakes(host, latency.waits() + count, start, () -> {});
+    IntStream.range(latency.signals(), latency.signals() + count).forEach(signal);
+    report.put("completions", latency.signals() + count);
+    countWakes(host, latency.signals() + count, start, () -> {});
   }
 
   private void ringTimers(Worker host) throws Exception {
