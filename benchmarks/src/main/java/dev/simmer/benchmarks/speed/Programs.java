@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** The programs that the benchmarks start. */
 final class Programs {
@@ -18,8 +19,16 @@ final class Programs {
 
   /** Returns {@code simmer mcp}, started by the launcher that the release archive holds. */
   static ProcessBuilder simmer() {
-    String launcher = INSTALLATION.resolve("bin/simmer").toString();
-    return new ProcessBuilder(launcher, "mcp", "--call-limit", "300")
+    return simmer(INSTALLATION.resolve("bin/simmer"));
+  }
+
+  /** Returns the launcher of another Simmer to compare with, such as the last release's. */
+  static Optional<Path> otherLauncher() {
+    return Optional.ofNullable(System.getenv("BENCHMARK_AGAINST")).map(Path::of);
+  }
+
+  static ProcessBuilder simmer(Path launcher) {
+    return new ProcessBuilder(launcher.toString(), "mcp", "--call-limit", "300")
         .redirectError(Redirect.INHERIT);
   }
 

@@ -15,10 +15,16 @@ public final class Speed {
   private static final Duration TIME_LIMIT = Duration.ofMinutes(10);
   private static final Map<String, Benchmark> BENCHMARKS =
       Map.of(
-          "latency", Latency::measure,
-          "throughput", Throughput::measure,
-          "scale", Scale::measure,
-          "startup", Startup::measure);
+          "latency",
+          Latency::measure,
+          "throughput",
+          Throughput::measure,
+          "scale",
+          Scale::measure,
+          "startup",
+          Startup::measure,
+          "compare",
+          Comparison::measure);
 
   private interface Benchmark {
     List<Figure> measure(boolean quick) throws Exception;
@@ -32,7 +38,7 @@ public final class Speed {
     List<String> flags = List.of(args).subList(Math.min(1, args.length), args.length);
     if (benchmark == null || !Set.of("--json", "--quick").containsAll(flags)) {
       System.err.println(
-          "usage: benchmarks/run latency|throughput|scale|startup [--json] [--quick]");
+          "usage: benchmarks/run latency|throughput|scale|startup|compare [--json] [--quick]");
       System.exit(2);
       return;
     }

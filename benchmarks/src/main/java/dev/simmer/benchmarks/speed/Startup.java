@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
@@ -19,9 +20,6 @@ import java.util.stream.Stream;
  * start severalfold.
  */
 final class Startup {
-  /** Names the launcher of another Simmer, such as the last release's, to compare with. */
-  private static final String OTHER_LAUNCHER = "BENCHMARK_AGAINST";
-
   private final Path home;
   private final Path installation;
 
@@ -52,10 +50,8 @@ final class Startup {
                 () -> firstReply(tuned),
                 () -> firstReply(plain),
                 () -> firstReply(peer)));
-    String other = System.getenv(OTHER_LAUNCHER);
-    if (other != null) {
-      trials.add(() -> firstReply(simmer(Path.of(other))));
-    }
+    Optional<Path> other = Programs.otherLauncher();
+    other.ifPresent(launcher -> trials.add(() -> firstReply(simmer(launcher))));
 
     List<Samples> times = schedule.run(trials.toArray(Trial[]::new));
     Samples later = times.get(1);
@@ -63,9 +59,7 @@ final class Startup {
     List<Figure> figures = new ArrayList<>();
     figures.add(new Figure(name, "ms", later, "default JVM flags", times.get(2)));
     figures.add(new Figure(name, "ms", later, Programs.PEER, times.get(3)));
-    if (other != null) {
-      figures.add(new Figure(name, "ms", later, other, times.get(4)));
-    }
+    other.ifPresent(it -> figures.add(new Figure(name, "ms", later, it.toString(), times.get(4))));
     figures.add(
         new Figure("an installation's first start", "ms", times.get(0), "a later start", later));
     return figures;

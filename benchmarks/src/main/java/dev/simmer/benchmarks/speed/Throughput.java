@@ -17,7 +17,7 @@ import java.util.Map;
 final class Throughput {
   private static final String LINE =
       "[INFO] Compiling 128 source files with javac [debug release 17] to target/class";
-  private static final String LAST_LINE = "the flood is over";
+  static final String LAST_LINE = "the flood is over";
   private static final int BYTES_PER_MB = 1_000_000;
 
   private Throughput() {}
@@ -50,7 +50,7 @@ final class Throughput {
     }
   }
 
-  private static String flood(int mb) {
+  static String flood(int mb) {
     return "yes '%s' | head -c %d; echo %s".formatted(LINE, (long) mb * BYTES_PER_MB, LAST_LINE);
   }
 
