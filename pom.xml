@@ -598,6 +598,8 @@
                   <!-- Likewise: what the host implements has no defaults that stand in for it. -->
                   <exclude>dev.simmer.sdk.ExtensionContext#attribute(dev.simmer.sdk.Attribute)</exclude>
                   <exclude>dev.simmer.sdk.ExtensionContext#commandWrapper()</exclude>
+                  <exclude>dev.simmer.sdk.ExtensionContext#launcher(java.lang.String)</exclude>
+                  <exclude>dev.simmer.sdk.ExtensionContext#ownEnvironment()</exclude>
                   <exclude>dev.simmer.sdk.ExtensionContext#privatePaths()</exclude>
                   <exclude>dev.simmer.sdk.Job#call()</exclude>
                   <exclude>dev.simmer.sdk.Job#callback()</exclude>
@@ -611,6 +613,7 @@
                   <exclude>dev.simmer.sdk.JobHandle#isWaitingForApproval()</exclude>
                   <exclude>dev.simmer.sdk.JobHandle#progress()</exclude>
                   <exclude>dev.simmer.sdk.Registry#addCommandWrapper(dev.simmer.sdk.CommandWrapper)</exclude>
+                  <exclude>dev.simmer.sdk.Registry#addLauncher(java.lang.String,dev.simmer.sdk.RemoteLauncher)</exclude>
                   <exclude>dev.simmer.sdk.Registry#addPrivatePath(java.nio.file.Path)</exclude>
                   <exclude>dev.simmer.sdk.Registry#addRefreshPolicy(java.lang.String,dev.simmer.sdk.RefreshPolicy)</exclude>
                   <exclude>dev.simmer.sdk.Registry#addResumer(java.lang.String,dev.simmer.sdk.Tool)</exclude>

@@ -2,6 +2,7 @@ package dev.simmer.sdk;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +21,17 @@ import org.jspecify.annotations.Nullable;
 public final class Attribute<T> {
   /** The name of the person for whom the agent works. */
   public static final Attribute<String> USER = of("user", String.class);
+
+  /**
+   * A session's own remote: a command that runs its arguments where the session's commands are to
+   * run, such as {@code podman exec -i box}. It takes the place of {@code terminal.remote}, and of
+   * the sandbox.
+   *
+   * @since 0.3.0
+   */
+  @SuppressWarnings("unchecked")
+  public static final Attribute<List<String>> REMOTE =
+      of("remote", (Class<List<String>>) (Class<?>) List.class);
 
   private final String name;
   private final Class<T> type;

@@ -34,6 +34,14 @@ public interface ExtensionContext {
    */
   Map<String, String> childEnvironment();
 
+  /**
+   * Returns the part of {@link #childEnvironment()} that is the session's own: the variables that
+   * the embedder gave it, and the budget.
+   *
+   * @since 0.3.0
+   */
+  Map<String, String> ownEnvironment();
+
   /** Returns whether the model is offered {@code tool}, by any plugin or by the host. */
   boolean hasTool(String tool);
 
@@ -86,6 +94,13 @@ public interface ExtensionContext {
    * @since 0.2.0
    */
   Optional<CommandWrapper> commandWrapper();
+
+  /**
+   * Returns the launcher that a plugin {@linkplain Registry#addLauncher offers} under {@code name}.
+   *
+   * @since 0.3.0
+   */
+  Optional<RemoteLauncher> launcher(String name);
 
   /**
    * Returns the absolute paths that commands have no business reading: the settings files, the

@@ -9,6 +9,15 @@ import java.util.Optional;
 /** A job, as the tool that runs it sees it. Implemented by the host; thread-safe. */
 public interface Job {
   /**
+   * A name in a {@linkplain #checkpoint checkpoint}, with any value, which says that the resumer
+   * prints all of the job's output again. The next host then starts with an empty log, and puts the
+   * earlier output back only if the resumer ends without printing.
+   *
+   * @since 0.3.0
+   */
+  String REPRINTS_OUTPUT = "simmer.reprintsOutput";
+
+  /**
    * Returns the job's id, such as {@code bash_1}. A {@linkplain Timing#brief brief} call has no id,
    * and gets the tool's name instead.
    */

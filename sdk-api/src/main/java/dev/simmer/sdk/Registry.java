@@ -69,6 +69,13 @@ public interface Registry {
   void addCommandWrapper(CommandWrapper wrapper);
 
   /**
+   * Offers a launcher that the setting {@code terminal.remoteLauncher} can select by {@code name}.
+   *
+   * @since 0.3.0
+   */
+  void addLauncher(String name, RemoteLauncher launcher);
+
+  /**
    * Says how to carry on with a job of {@code tool} whose host has gone. The session's next holder
    * calls {@code resumer} with the job's last {@linkplain Job#checkpoint checkpoint}, as it would
    * call a tool, and the job keeps its id and its kill deadline. If the resumer throws, the job

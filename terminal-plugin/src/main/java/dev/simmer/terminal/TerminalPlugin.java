@@ -10,6 +10,7 @@ import dev.simmer.terminal.internal.engine.Launchers;
 import dev.simmer.terminal.internal.engine.LoginEnvironment;
 import dev.simmer.terminal.internal.linux.LinuxLauncher;
 import dev.simmer.terminal.internal.portable.PortableLauncher;
+import dev.simmer.terminal.internal.remote.ConfiguredRemotes;
 import dev.simmer.terminal.internal.tools.BashInputTool;
 import dev.simmer.terminal.internal.tools.BashOutputTool;
 import dev.simmer.terminal.internal.tools.BashResizeTool;
@@ -28,10 +29,11 @@ import org.slf4j.LoggerFactory;
  * Gives a model a shell: {@code bash}, {@code bash_output}, {@code bash_input}, {@code bash_resize}
  * and {@code kill_bash} on a terminal, and {@code process} on pipes.
  *
- * <p>Commands run as the host's own user, through the plugins' command wrappers. They and all that
- * they start are killed when their session closes or, unless {@code terminal.surviveSeconds} is
- * set, the JVM dies. The other settings are {@code terminal.timeoutAction}, {@code terminal.shell},
- * {@code terminal.launcher} and {@code terminal.loginEnvironment}.
+ * <p>Commands run as the host's own user or on {@code terminal.remote}, through the plugins'
+ * command wrappers. They and all that they start are killed when their session closes or, unless
+ * {@code terminal.surviveSeconds} is set, the JVM dies. The other settings are {@code
+ * terminal.timeoutAction}, {@code terminal.shell}, {@code terminal.launcher} and {@code
+ * terminal.loginEnvironment}.
  */
 @Extension
 public final class TerminalPlugin implements ToolPlugin {
@@ -60,12 +62,15 @@ public final class TerminalPlugin implements ToolPlugin {
     if (!added.isEmpty()) {
       registry.addVariables(added);
     }
+    Duration patience = Duration.ofSeconds(settings.integer("surviveSeconds", 0, 0));
     Launchers launchers =
         new Launchers(
             settings.text("shell").orElse("bash"),
             added.getOrDefault("PATH", registry.environment().getOrDefault("PATH", "")),
-            factories(settings));
-    CommandRunner runner = new CommandRunner(launchers);
+            factories(settings, patience));
+    ConfiguredRemotes remotes = new ConfiguredRemotes(settings, patience, registry.environment());
+    registry.addPromptSection(remotes::describe);
+    CommandRunner runner = new CommandRunner(launchers, remotes);
     registry.onClose(runner);
     BashTool bash = new BashTool(runner);
     ProcessTool process = new ProcessTool(runner);
@@ -86,15 +91,15 @@ public final class TerminalPlugin implements ToolPlugin {
     return loginVariables;
   }
 
-  private static List<Launcher.Factory> factories(Settings settings) {
-    Duration patience = Duration.ofSeconds(settings.integer("surviveSeconds", 0, 0));
+  private static List<Launcher.Factory> factories(Settings settings, Duration patience) {
     if (settings.choice("launcher", LauncherChoice.AUTO) == LauncherChoice.AUTO
         && LinuxLauncher.isSupported()) {
       return List.of(bash -> LinuxLauncher.open(bash, patience), PortableLauncher::new);
     }
     if (!patience.isZero()) {
       LoggerFactory.getLogger(TerminalPlugin.class)
-          .warn("terminal.surviveSeconds has no effect, because it needs the Linux launcher");
+          .warn(
+              "terminal.surviveSeconds has no effect on local commands, because it needs the Linux launcher");
     }
     return List.of(PortableLauncher::new);
   }

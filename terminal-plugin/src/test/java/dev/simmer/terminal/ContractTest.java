@@ -11,9 +11,7 @@ import org.junit.jupiter.api.condition.OS;
 class ContractTest extends ToolContract {
   @Override
   protected TestHost newHost() {
-    return TestHost.of(new TerminalPlugin())
-        .setting("terminal.launcher", TerminalFixture.LAUNCHER)
-        .setting("terminal.shell", TerminalFixture.BASH);
+    return TerminalFixture.newHost(TerminalFixture.LAUNCHER);
   }
 
   @Override

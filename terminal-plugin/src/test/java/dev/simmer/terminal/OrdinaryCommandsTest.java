@@ -208,7 +208,9 @@ class OrdinaryCommandsTest extends TerminalFixture {
 
   @OnBothFaces
   void withNoLocaleACommandGetsUtf8(String tool) {
-    host.variable("LC_ALL", "").variable("LC_CTYPE", "").variable("LANG", "");
+    variable("LC_ALL", "");
+    variable("LC_CTYPE", "");
+    variable("LANG", "");
 
     assertThat(host.await(start(tool, "x=größe; touch $x; ls; rm $x; echo ${#x}")).text())
         .isEqualTo("größe\n5\n");
@@ -217,10 +219,10 @@ class OrdinaryCommandsTest extends TerminalFixture {
   @ParameterizedTest
   @ValueSource(strings = {"LC_ALL", "LC_CTYPE", "LANG"})
   void aLocaleThatTheUserSetStays(String variable) {
-    host.variable("LC_ALL", "")
-        .variable("LC_CTYPE", "")
-        .variable("LANG", "")
-        .variable(variable, "C");
+    variable("LC_ALL", "");
+    variable("LC_CTYPE", "");
+    variable("LANG", "");
+    variable(variable, "C");
 
     assertThat(bash("x=größe; echo ${#x} $LC_ALL$LC_CTYPE$LANG").text()).isEqualTo("7 C\n");
   }
@@ -246,7 +248,7 @@ class OrdinaryCommandsTest extends TerminalFixture {
   @Test
   void aBackgroundCommandHasNoPagerUnlessItNamesOne() {
     useGit();
-    host.variable("PAGER", "sleep 300;");
+    variable("PAGER", "sleep 300;");
     bash("git init -q .; seq 900 >n; git add n");
 
     awaitOutput(background("git diff --cached; GIT_PAGER='wc -l' git diff --cached"), "\n906");
@@ -254,9 +256,10 @@ class OrdinaryCommandsTest extends TerminalFixture {
 
   private void useGit() {
     assumeInstalled("git");
-    host.variable("GIT_CONFIG_GLOBAL", "/dev/null");
+    variable("GIT_CONFIG_GLOBAL", "/dev/null");
     for (String role : List.of("GIT_AUTHOR_", "GIT_COMMITTER_")) {
-      host.variable(role + "NAME", "a").variable(role + "EMAIL", "a@example.invalid");
+      variable(role + "NAME", "a");
+      variable(role + "EMAIL", "a@example.invalid");
     }
   }
 

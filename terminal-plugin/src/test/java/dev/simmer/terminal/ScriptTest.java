@@ -156,7 +156,7 @@ class ScriptTest extends TerminalFixture {
   @Test
   void aTildeIsTheHomeDirectory() throws IOException {
     Path inner = Files.createDirectories(file("home/inner"));
-    host.variable("HOME", file("home").toString());
+    variable("HOME", file("home").toString());
 
     assertThat(run("bash", "command", "pwd", "cwd", "~/inner").text()).isEqualTo(inner + "\n");
   }
@@ -173,12 +173,12 @@ class ScriptTest extends TerminalFixture {
   @OnBothFaces
   void variablesThatSteerBashReachTheCommandButNotItsLeader(String tool) throws IOException {
     Path startup = Files.writeString(file("startup"), "echo sourced in $PWD");
-    host.variable("BASH_ENV", startup.toString())
-        .variable("POSIXLY_CORRECT", "1")
-        .variable("SHELLOPTS", "xtrace:errexit")
-        .variable("LC_ALL", "xx_XX.UTF-8")
-        .variable("BASH_FUNC_greet%%", "() { echo hello; }")
-        .variable("odd.name", "it's \"odd\"\n$x");
+    variable("BASH_ENV", startup.toString());
+    variable("POSIXLY_CORRECT", "1");
+    variable("SHELLOPTS", "xtrace:errexit");
+    variable("LC_ALL", "xx_XX.UTF-8");
+    variable("BASH_FUNC_greet%%", "() { echo hello; }");
+    variable("odd.name", "it's \"odd\"\n$x");
 
     ToolResult result =
         host.await(start(tool, "false; greet; printenv POSIXLY_CORRECT LC_ALL odd.name"));
@@ -191,9 +191,10 @@ class ScriptTest extends TerminalFixture {
   @Test
   void pagersEditorsAndLoginPromptsAreOffWhateverIsInherited() {
     for (String name : List.of("PAGER", "GIT_PAGER", "EDITOR", "GIT_EDITOR", "GIT_ASKPASS")) {
-      host.variable(name, "sleep 300;");
+      variable(name, "sleep 300;");
     }
-    host.variable("GIT_TERMINAL_PROMPT", "1").variable("GIT_CONFIG_GLOBAL", "/dev/null");
+    variable("GIT_TERMINAL_PROMPT", "1");
+    variable("GIT_CONFIG_GLOBAL", "/dev/null");
     assumeInstalled("git");
 
     ToolResult diff = bash("git init -q .; seq 900 >n; git add n; git diff --cached");
@@ -208,13 +209,14 @@ class ScriptTest extends TerminalFixture {
 
   @Test
   void aBackgroundCommandKeepsItsEditor() {
-    host.variable("EDITOR", "vi");
+    variable("EDITOR", "vi");
 
     awaitOutput(background("echo editor=$EDITOR"), "editor=vi");
   }
 
   @Test
   void aMissingBashIsAClearError() {
+    assumeFalse(remote, "terminal.shell is for the host's machine");
     host.setting("terminal.shell", file("bash").toString());
 
     ToolResult result = bash("true");

@@ -14,6 +14,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,7 +32,8 @@ public abstract class TerminalFixture {
   public static final String BASH = System.getProperty("simmer.bash", "bash");
 
   /**
-   * The launcher of a test that needs only one. Bash 3 takes {@code -Dsimmer.launcher=portable}.
+   * The launcher of a test that needs only one. Bash 3 takes {@code -Dsimmer.launcher=portable},
+   * and {@code remote} selects the {@link TestRemote}.
    */
   static final String LAUNCHER = System.getProperty("simmer.launcher", "auto");
 
@@ -40,6 +42,8 @@ public abstract class TerminalFixture {
 
   @RegisterExtension protected final TestHost host;
   final boolean portable;
+  final boolean remote;
+  private final List<String> namedVariables = new ArrayList<>();
 
   protected TerminalFixture() {
     this(LAUNCHER);
@@ -47,15 +51,28 @@ public abstract class TerminalFixture {
 
   TerminalFixture(String launcher) {
     portable = launcher.equals("portable");
-    host =
-        TestHost.of(new TerminalPlugin())
-            .ttlSeconds(300)
-            .setting("terminal.launcher", launcher)
-            .setting("terminal.shell", BASH);
+    remote = launcher.equals("remote");
+    host = newHost(launcher).ttlSeconds(300);
+  }
+
+  static TestHost newHost(String launcher) {
+    TestHost host = TestHost.of(new TerminalPlugin());
+    return launcher.equals("remote")
+        ? host.setting("terminal.remote", TestRemote.COMMAND)
+            .setting("terminal.remoteDirectory", host.directory().toString())
+        : host.setting("terminal.launcher", launcher).setting("terminal.shell", BASH);
+  }
+
+  /** Gives commands a variable of the host's, which a remote gets only if a setting names it. */
+  void variable(String name, String value) {
+    namedVariables.add(name);
+    host.variable(name, value).setting("terminal.remoteVariables", List.copyOf(namedVariables));
   }
 
   static Stream<String> launchers() {
-    return Stream.of(LAUNCHER, "portable").distinct();
+    return LAUNCHER.equals("remote")
+        ? Stream.of(LAUNCHER)
+        : Stream.of(LAUNCHER, "portable").distinct();
   }
 
   public static int count(int quick, int soak) {
@@ -156,11 +173,16 @@ public abstract class TerminalFixture {
 
   /** Unlike {@link ProcessHandle#isAlive}, does not count a zombie that init has yet to reap. */
   public static boolean isRunning(int pid) {
-    return ProcFs.stat(pid) != null;
+    return TestRemote.IS_CONTAINER
+        ? TestRemote.run("cat /proc/" + pid + "/stat").matches("(?s).*\\) [^Z] .*")
+        : ProcFs.stat(pid) != null;
   }
 
   /** Skips the test if a program is missing, except in CI, where that is a failure. */
   static void assumeInstalled(String program) {
+    if (TestRemote.IS_CONTAINER) {
+      Assumptions.assumeTrue(List.of("bash", "cat", "timeout").contains(program), "it is bare");
+    }
     boolean installed =
         Stream.of(System.getenv("PATH").split(":"))
             .anyMatch(directory -> Files.isExecutable(Path.of(directory, program)));

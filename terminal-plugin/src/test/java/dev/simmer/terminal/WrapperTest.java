@@ -27,7 +27,7 @@ class WrapperTest extends TerminalFixture {
     host.plugin(registry -> registry.addCommandWrapper(wrapper));
   }
 
-  private static Launch under(Launch launch, String... words) {
+  static Launch under(Launch launch, String... words) {
     return launch.withCommand(Stream.concat(Stream.of(words), launch.command().stream()).toList());
   }
 

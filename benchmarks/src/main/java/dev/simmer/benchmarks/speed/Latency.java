@@ -1,5 +1,7 @@
 package dev.simmer.benchmarks.speed;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.simmer.benchmarks.speed.Samples.Schedule;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -23,6 +25,12 @@ final class Latency {
       figures.add(inTheSandbox(schedule));
     } else {
       System.err.println("The sandbox is not measured, because bubblewrap is not installed.");
+    }
+    String ssh = System.getenv("SIMMER_TEST_SHARED_REMOTE");
+    if (ssh != null) {
+      figures.addAll(onARemote(schedule, ssh));
+    } else {
+      System.err.println("A remote is not measured, because sshd is not installed.");
     }
     figures.add(withLiveHeap(schedule, quick ? 256 : 2048));
     figures.add(WakeLatency.measure(schedule));
@@ -56,6 +64,37 @@ final class Latency {
       return new Figure(
           "echo over MCP, bash, in the sandbox", "ms", times.get(1), "no sandbox", times.get(0));
     }
+  }
+
+  /** {@code ssh} has the words of an ssh with ControlMaster, with commas between them. */
+  private static List<Figure> onARemote(Schedule schedule, String ssh) throws Exception {
+    ProcessBuilder server = Programs.simmer();
+    server.environment().put("SIMMER_TERMINAL_REMOTE", ssh);
+    ProcessBuilder plain = new ProcessBuilder((ssh + "," + ECHO).split(",", -1));
+    try (McpClient simmer = new McpClient(server)) {
+      simmer.call("bash", Map.of("command", "echo from $SSH_CLIENT"), "from 127.0.0.1");
+      List<Samples> times =
+          schedule.run(
+              () -> timeProgram(plain),
+              () -> simmer.call("process", Map.of("action", "run", "command", ECHO), WORD),
+              () -> simmer.call("bash", Map.of("command", ECHO), WORD));
+      String baseline = "plain ssh with ControlMaster";
+      return List.of(
+          new Figure(
+              "echo over MCP and ssh, process run", "ms", times.get(1), baseline, times.get(0)),
+          new Figure("echo over MCP and ssh, bash", "ms", times.get(2), baseline, times.get(0)));
+    }
+  }
+
+  private static double timeProgram(ProcessBuilder command)
+      throws IOException, InterruptedException {
+    long start = System.nanoTime();
+    Process process = command.start();
+    String printed = new String(process.getInputStream().readAllBytes(), UTF_8);
+    if (process.waitFor() != 0 || !printed.equals(WORD + "\n")) {
+      throw new IOException(command.command() + " printed " + printed);
+    }
+    return Samples.millisSince(start);
   }
 
   private static Figure withLiveHeap(Schedule schedule, int mebibytes) throws Exception {

@@ -118,12 +118,13 @@ class ArchitectureTest {
     checkRoom("dev.simmer.mcp", room, below);
   }
 
-  /** The tools and the two launchers meet only in the engine. */
+  /** The tools and the launchers meet only in the engine. */
   @ParameterizedTest(name = "{0} may use: {1}")
   @CsvSource({
     "tools, engine screen",
     "linux, engine screen",
     "portable, engine screen",
+    "remote, engine screen",
     "engine, screen",
     "screen, ''",
   })

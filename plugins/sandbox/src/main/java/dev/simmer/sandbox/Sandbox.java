@@ -2,6 +2,7 @@ package dev.simmer.sandbox;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.simmer.sdk.Attribute;
 import dev.simmer.sdk.CommandWrapper;
 import dev.simmer.sdk.ExtensionContext;
 import dev.simmer.sdk.Launch;
@@ -71,6 +72,9 @@ final class Sandbox implements CommandWrapper {
 
   @Override
   public Launch wrap(Launch launch) {
+    if (launch.isRemote()) {
+      return onRemote(launch);
+    }
     try {
       if (!proven) {
         prove(launch.context());
@@ -81,6 +85,19 @@ final class Sandbox implements CommandWrapper {
       throw new ToolException(
           "Nothing was run, because the sandbox cannot be set up: " + e.getMessage(), e);
     }
+  }
+
+  /**
+   * The embedder's code has chosen a session's own remote as its confinement. A remote from the
+   * settings must not switch off a sandbox that an administrator or an application insists on.
+   */
+  private static Launch onRemote(Launch launch) {
+    if (launch.context().attribute(Attribute.REMOTE).isEmpty()) {
+      throw new ToolException(
+          "Nothing was run, because the sandbox cannot confine commands on a remote. If the remote"
+              + " confines them well enough, set sandbox.enabled to false.");
+    }
+    return launch;
   }
 
   /** Runs an empty command, so that a machine's lack is not taken for a command's failure. */

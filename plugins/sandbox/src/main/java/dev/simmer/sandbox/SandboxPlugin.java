@@ -1,5 +1,6 @@
 package dev.simmer.sandbox;
 
+import dev.simmer.sdk.Attribute;
 import dev.simmer.sdk.ExtensionContext;
 import dev.simmer.sdk.Registry;
 import dev.simmer.sdk.ToolPlugin;
@@ -42,7 +43,8 @@ public final class SandboxPlugin implements ToolPlugin {
     Function<ExtensionContext, Holder> holders = registry.sessionState(this::newHolder);
     takeOverHolders(holders);
     registry.addCommandWrapper(new Sandbox(bounds, programs, holders));
-    registry.addPromptSection(bounds::describe);
+    registry.addPromptSection(
+        session -> session.attribute(Attribute.REMOTE).isPresent() ? "" : bounds.describe(session));
     registry.addPrivatePath(Bounds.stateDirectory(registry.environment()));
     registry.hideVariables(bounds::withholds);
   }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.simmer.host.Session;
+import dev.simmer.sdk.Attribute;
 import dev.simmer.sdk.ToolResult;
 import dev.simmer.terminal.TerminalPlugin;
 import dev.simmer.testkit.TestHost;
@@ -29,6 +30,29 @@ class SetUpTest {
 
     assertThat(host.session().extensionContext().commandWrapper()).isEmpty();
     assertThat(host.session().systemPrompt()).doesNotContain("sandbox");
+  }
+
+  @Test
+  void aRemoteInTheSettingsIsNoWayAroundIt() {
+    host.setting("terminal.remote", "env");
+
+    ToolResult result = host.run("bash", Map.of("command", "touch " + machine.path("ran")));
+
+    assertThat(result.text()).startsWith("Nothing was run").contains("sandbox.enabled");
+    assertThat(machine.path("ran")).doesNotExist();
+  }
+
+  @Test
+  void aSessionsOwnRemoteTakesItsPlaceForThatSessionAlone() throws IOException {
+    Session boxed =
+        host.openSession(options -> options.attribute(Attribute.REMOTE, List.of("env"))).session();
+    String touch = "touch " + machine.path("ran");
+
+    machine.fails(machine.open("work"), touch, Machine.READ_ONLY);
+    machine.succeeds(boxed, touch);
+
+    assertThat(machine.path("ran")).exists();
+    assertThat(boxed.systemPrompt()).doesNotContain("sandbox");
   }
 
   @Test

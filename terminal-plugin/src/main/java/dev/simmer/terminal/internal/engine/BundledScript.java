@@ -53,6 +53,11 @@ public final class BundledScript {
     return line;
   }
 
+  /** Returns the script, for a shell elsewhere to put into {@code SIMMER_OWN_SCRIPT}. */
+  public String text() {
+    return text;
+  }
+
   /** Returns a changeable copy of {@code environment} in which {@link #commandLine} will work. */
   public Map<String, String> addedTo(Map<String, String> environment) {
     Map<String, String> carrying = new HashMap<>(environment);

@@ -2,7 +2,6 @@ package dev.simmer.terminal.internal.engine;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.simmer.sdk.ExtensionContext;
 import dev.simmer.sdk.ToolException;
 import dev.simmer.terminal.internal.screen.TerminalSize;
 import java.security.MessageDigest;
@@ -77,27 +76,6 @@ public record Command(
           argument + " holds half of a character (a lone surrogate). Send it whole.");
     }
     return text;
-  }
-
-  /** Resolves a {@code cwd} argument against the session's directory. */
-  public static String directory(ExtensionContext context, @Nullable String cwd) {
-    String session = context.directory().toAbsolutePath().toString();
-    if (session.indexOf('\uFFFD') >= 0) {
-      // Unlike toString, a URI keeps the bytes of a name that the JVM's locale cannot decode.
-      session = context.directory().toUri().getPath();
-    }
-    if (cwd == null || cwd.isEmpty()) {
-      return session;
-    }
-    if (cwd.indexOf('\0') >= 0) {
-      throw new ToolException("cwd holds a NUL character.");
-    }
-    wellFormed("cwd", cwd);
-    String home = context.childEnvironment().get("HOME");
-    if (home != null && (cwd.equals("~") || cwd.startsWith("~/"))) {
-      return home + cwd.substring(1);
-    }
-    return cwd.startsWith("/") ? cwd : session + (session.endsWith("/") ? "" : "/") + cwd;
   }
 
   public ToolException noSuchDirectory() {

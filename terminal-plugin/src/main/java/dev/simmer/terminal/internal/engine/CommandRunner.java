@@ -23,6 +23,7 @@ public final class CommandRunner implements AutoCloseable {
       Map.of(130, "SIGINT", 134, "SIGABRT", 137, "SIGKILL", 139, "SIGSEGV", 143, "SIGTERM");
 
   private final Launchers launchers;
+  private final Remotes remotes;
   private final OpenCommands open = new OpenCommands();
 
   /** The commands that have ended while the store did not answer. */
@@ -31,8 +32,18 @@ public final class CommandRunner implements AutoCloseable {
   @GuardedBy("this")
   private @Nullable LeftoverReader leftoverReader;
 
-  public CommandRunner(Launchers launchers) {
+  public CommandRunner(Launchers launchers, Remotes remotes) {
     this.launchers = launchers;
+    this.remotes = remotes;
+  }
+
+  /** Returns where the session's commands run. If that is a remote, this connects to it. */
+  public Site site(ExtensionContext session) throws InterruptedException {
+    try {
+      return remotes.site(session).orElseGet(() -> new LocalSite(launchers, session));
+    } catch (IOException e) {
+      throw new ToolException("Nothing was run: " + e.getMessage(), e);
+    }
   }
 
   /**
@@ -41,14 +52,16 @@ public final class CommandRunner implements AutoCloseable {
    * @param idDetail the name under which the result gives the job's id, if processes are left
    * @param onStart called once the command has really started
    */
-  public ToolResult run(Command command, Job job, String idDetail, Consumer<RunningCommand> onStart)
+  public ToolResult run(
+      Site site, Command command, Job job, String idDetail, Consumer<RunningCommand> onStart)
       throws IOException {
     noteRepetition(command, job);
     RunningCommand running;
     try {
       LeftoverReader reader = leftoverReader();
       running =
-          RunningCommand.launch(launchers.best(), reader, wrapped(command, job.context()), job);
+          RunningCommand.launch(
+              site.launcher(), reader, wrapped(command, site, job.context()), job);
     } catch (IOException e) {
       throw new ToolException("Nothing was run: " + e.getMessage(), e);
     }
@@ -70,7 +83,9 @@ public final class CommandRunner implements AutoCloseable {
     var unused = Thread.interrupted();
     RunningCommand running;
     try {
-      running = RunningCommand.adopt(launchers.best(), leftoverReader(), saved, onTerminal, job);
+      Optional<Launcher> remote = remotes.adopter(job.context(), saved);
+      Launcher launcher = remote.isPresent() ? remote.get() : launchers.best();
+      running = RunningCommand.adopt(launcher, leftoverReader(), saved, onTerminal, job);
     } catch (ToolException e) {
       return exited(Survival.exitCode(saved).orElseThrow(() -> e), job);
     }
@@ -123,11 +138,10 @@ public final class CommandRunner implements AutoCloseable {
     }
   }
 
-  private Command wrapped(Command command, ExtensionContext context) throws IOException {
+  private static Command wrapped(Command command, Site site, ExtensionContext context)
+      throws IOException {
     Optional<CommandWrapper> wrapper = context.commandWrapper();
-    return wrapper.isEmpty()
-        ? command
-        : Wrapping.apply(wrapper.get(), command, launchers.findBash(), context);
+    return wrapper.isEmpty() ? command : Wrapping.apply(wrapper.get(), command, site, context);
   }
 
   private synchronized LeftoverReader leftoverReader() throws IOException {
@@ -144,5 +158,6 @@ public final class CommandRunner implements AutoCloseable {
       leftoverReader.close();
     }
     launchers.close();
+    remotes.close();
   }
 }

@@ -16,6 +16,11 @@ public interface DurableShell extends Shell {
    */
   Optional<Map<String, String>> keep(Optional<Duration> timeout) throws IOException;
 
+  /** Returns whether the command is kept because the user asked for that. */
+  default boolean isKeptOnRequest() {
+    return true;
+  }
+
   /** Lets a kept command live on if this host goes. It has no effect after {@link #dieWithHost}. */
   void outliveHost();
 

@@ -112,6 +112,10 @@ public final class RunningCommand implements JobControl, LeftoverReader.Leftover
       }
     }
     Adoption adoption = launcher.adopt(saved, output == null ? job.stdout() : output, job.stderr());
+    if (output != null && saved.containsKey(Job.REPRINTS_OUTPUT)) {
+      // The last host has answered the queries in the output that was printed again.
+      var unused = output.takeReplies();
+    }
     if (output != null && adoption.terminal() != null) {
       output.resized(adoption.terminal());
     }

@@ -128,7 +128,8 @@ final class Survival {
   }
 
   synchronized void endingRecorded() {
-    if (holdsExitCode && !recorded && !HAS_WARNED.getAndSet(true)) {
+    boolean requested = shell instanceof DurableShell durable && durable.isKeptOnRequest();
+    if (holdsExitCode && requested && !recorded && !HAS_WARNED.getAndSet(true)) {
       LOG.warn("terminal.surviveSeconds had no effect on {}, as no store had taken it", job.id());
     }
     stopHolding(DurableShell::dieWithHost);

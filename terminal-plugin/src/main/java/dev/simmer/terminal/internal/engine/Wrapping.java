@@ -35,15 +35,11 @@ public final class Wrapping {
   private Wrapping() {}
 
   /** Returns {@code command} as {@code wrapper} wants it started. */
-  static Command apply(
-      CommandWrapper wrapper, Command command, String bash, ExtensionContext context)
+  static Command apply(CommandWrapper wrapper, Command command, Site site, ExtensionContext context)
       throws IOException {
-    List<String> line =
-        NAMES_ITSELF.matcher(command.script()).find()
-            ? List.of(bash, "--norc", "-pc", OPEN_SCRIPT, bash)
-            : List.of(bash, "/dev/fd/" + SCRIPT_FD);
-    Launch wrapped =
-        wrapper.wrap(Launch.of(context, line, directory(command), command.environment()));
+    List<String> line = commandLine(site.bash(), command.script());
+    Launch plain = Launch.of(context, line, directory(command), command.environment());
+    Launch wrapped = wrapper.wrap(site.isRemote() ? plain.asRemote() : plain);
     return new Command(
         command.script(),
         command.directory(),
@@ -53,12 +49,24 @@ public final class Wrapping {
         wrapped.command());
   }
 
+  /** Returns the command line of a bash that reads {@code script} from {@link #SCRIPT_FD}. */
+  public static List<String> commandLine(String bash, String script) {
+    return NAMES_ITSELF.matcher(script).find()
+        ? List.of(bash, "--norc", "-pc", OPEN_SCRIPT, bash)
+        : List.of(bash, "/dev/fd/" + SCRIPT_FD);
+  }
+
   /** Returns the end of a wrapped command's start-up file. {@link #SCRIPT_FD} must be open. */
   public static String handOver(Command command) {
+    return handOver(command.directory(), command.wrapper());
+  }
+
+  /** Returns start-up code that replaces its bash with {@code line}. */
+  public static String handOver(String directory, List<String> line) {
     return "unset BASH_ENV; builtin cd -- "
-        + Prelude.quote(command.directory())
+        + Prelude.quote(directory)
         + " && exec -- "
-        + command.wrapper().stream().map(Prelude::quote).collect(joining(" "))
+        + line.stream().map(Prelude::quote).collect(joining(" "))
         + "\nexit 126\n";
   }
 

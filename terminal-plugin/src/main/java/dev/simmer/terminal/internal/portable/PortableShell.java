@@ -3,6 +3,7 @@ package dev.simmer.terminal.internal.portable;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.pty4j.unix.UnixPtyProcess;
+import dev.simmer.terminal.internal.engine.EndMarkerFilter;
 import dev.simmer.terminal.internal.engine.Shell;
 import dev.simmer.terminal.internal.engine.Shell.Activity;
 import dev.simmer.terminal.internal.engine.Threads;

@@ -13,6 +13,7 @@ import dev.simmer.sdk.ToolSpec.Trait;
 import dev.simmer.terminal.internal.engine.Command;
 import dev.simmer.terminal.internal.engine.CommandEnvironment;
 import dev.simmer.terminal.internal.engine.CommandRunner;
+import dev.simmer.terminal.internal.engine.Site;
 import dev.simmer.terminal.internal.screen.TerminalSize;
 import java.io.IOException;
 import java.time.Duration;
@@ -89,7 +90,7 @@ public final class BashTool implements Tool<BashTool.Arguments> {
   }
 
   @Override
-  public ToolResult run(Arguments arguments, Job job) throws IOException {
+  public ToolResult run(Arguments arguments, Job job) throws IOException, InterruptedException {
     ExtensionContext context = job.context();
     if (arguments.description() != null && !arguments.description().isBlank()) {
       job.describe(arguments.description());
@@ -99,18 +100,15 @@ public final class BashTool implements Tool<BashTool.Arguments> {
     if (arguments.cols() != null || arguments.rows() != null) {
       ScreenView.setSize(context.job(job.id()), size);
     }
+    Site site = runner.site(context);
     Map<String, String> environment =
         arguments.inBackground()
-            ? CommandEnvironment.interactive(context.childEnvironment())
-            : CommandEnvironment.unattended(context.childEnvironment());
+            ? CommandEnvironment.interactive(site.environment())
+            : CommandEnvironment.unattended(site.environment());
     Command command =
-        new Command(
-            arguments.command(),
-            Command.directory(context, arguments.cwd()),
-            environment,
-            size,
-            true);
+        new Command(arguments.command(), site.directory(arguments.cwd()), environment, size, true);
     return runner.run(
+        site,
         command,
         job,
         "bash_id",

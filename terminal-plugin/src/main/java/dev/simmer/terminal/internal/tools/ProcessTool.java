@@ -3,7 +3,6 @@ package dev.simmer.terminal.internal.tools;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import dev.simmer.sdk.ExtensionContext;
 import dev.simmer.sdk.Job;
 import dev.simmer.sdk.JobHandle;
 import dev.simmer.sdk.JobReport;
@@ -18,6 +17,7 @@ import dev.simmer.terminal.internal.engine.Command;
 import dev.simmer.terminal.internal.engine.CommandEnvironment;
 import dev.simmer.terminal.internal.engine.CommandRunner;
 import dev.simmer.terminal.internal.engine.RunningCommand;
+import dev.simmer.terminal.internal.engine.Site;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -134,17 +134,18 @@ public final class ProcessTool implements Tool<ProcessTool.Arguments> {
     };
   }
 
-  private ToolResult launch(Arguments arguments, Job job) throws IOException {
-    ExtensionContext context = job.context();
+  private ToolResult launch(Arguments arguments, Job job) throws IOException, InterruptedException {
+    Site site = runner.site(job.context());
     Command command =
         new Command(
             Command.checked(arguments.command()),
-            Command.directory(context, arguments.cwd()),
-            CommandEnvironment.unattended(context.childEnvironment()),
+            site.directory(arguments.cwd()),
+            CommandEnvironment.unattended(site.environment()),
             null,
             arguments.action() == Action.START
                 || (arguments.data() != null && !arguments.data().isEmpty()));
     return runner.run(
+        site,
         command,
         job,
         "id",

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.simmer.host.inbox.JobRecord;
 import dev.simmer.host.inbox.JobState;
+import dev.simmer.host.internal.job.EarlierOutput;
 import dev.simmer.host.internal.job.LostJobs;
 import dev.simmer.host.internal.job.TrackedJob;
 import dev.simmer.host.internal.job.Wording;
@@ -89,6 +90,8 @@ public record Resumption(
             return Work.resumerOf(job, toolbox).run(running);
           } catch (Exception | LinkageError e) {
             return ToolResult.of(job.lose() ? Wording.notResumed(e) : "");
+          } finally {
+            EarlierOutput.copyIfNotReprinted(claimed, job.log());
           }
         });
   }

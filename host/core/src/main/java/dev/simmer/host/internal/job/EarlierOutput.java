@@ -5,13 +5,28 @@ import dev.simmer.host.inbox.JobState;
 import dev.simmer.host.internal.output.JobLog;
 import dev.simmer.host.internal.output.LogDirectory;
 import dev.simmer.host.internal.output.spooling.Stream;
+import dev.simmer.sdk.Job;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.Map;
 import java.util.Optional;
 
 /** Copies what a job printed under its earlier host into the log that it has on this one. */
-final class EarlierOutput {
+public final class EarlierOutput {
   private EarlierOutput() {}
+
+  /** Returns whether the job's resumer prints all of its output again. */
+  static boolean isReprinted(JobRecord earlier) {
+    Map<String, String> checkpoint = earlier.continuation().checkpoint();
+    return checkpoint != null && checkpoint.containsKey(Job.REPRINTS_OUTPUT);
+  }
+
+  /** Makes up for a resumer that was to print the output again, and has ended without doing so. */
+  public static void copyIfNotReprinted(JobRecord earlier, JobLog log) {
+    if (isReprinted(earlier) && log.size() == 0) {
+      copy(earlier, log);
+    }
+  }
 
   static void copy(JobRecord earlier, JobLog log) {
     Optional<JobLog> atHand =

@@ -3,6 +3,7 @@ package dev.simmer.host.internal.job;
 import dev.simmer.host.inbox.Event;
 import dev.simmer.host.inbox.JobRecord;
 import dev.simmer.host.inbox.JobRecord.Origin;
+import dev.simmer.host.internal.concurrent.Tasks;
 import dev.simmer.host.internal.delivery.Inbox;
 import dev.simmer.host.internal.output.JobLog;
 import dev.simmer.host.internal.output.LogDirectory;
@@ -45,6 +46,13 @@ public record JobFactory(
     JobLog log = newLog(row.ref().jobId(), secrets);
     Path earlier = row.display().log();
     Runnable deleteEarlier = earlier == null ? () -> {} : log.supersede(earlier);
+    if (EarlierOutput.isReprinted(row)) {
+      // Until the job ends, its resumer may yet fail, and the earlier log is then all that there
+      // is.
+      TrackedJob job = of(row, log, true);
+      Tasks.after(job.whenEnded(), ending -> job.row().onceLogIsRecorded(deleteEarlier));
+      return job;
+    }
     EarlierOutput.copy(row, log);
     TrackedJob job = of(row, log, true);
     job.row().onceLogIsRecorded(deleteEarlier);

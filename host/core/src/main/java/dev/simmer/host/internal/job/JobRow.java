@@ -100,7 +100,9 @@ public final class JobRow {
 
   /** Takes over a row that this host has just claimed, once the log has the earlier output. */
   public void continueFrom(JobRecord claimed) {
-    tail.continueFrom(claimed.display());
+    if (!EarlierOutput.isReprinted(claimed)) {
+      tail.continueFrom(claimed.display());
+    }
     synchronized (this) {
       confirmedVersion = 0;
       begin();

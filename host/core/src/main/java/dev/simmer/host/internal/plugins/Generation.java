@@ -9,6 +9,7 @@ import dev.simmer.sdk.CommandWrapper;
 import dev.simmer.sdk.LifetimeResolver;
 import dev.simmer.sdk.PromptSection;
 import dev.simmer.sdk.RefreshPolicy;
+import dev.simmer.sdk.RemoteLauncher;
 import dev.simmer.sdk.SessionListener;
 import dev.simmer.sdk.Tool;
 import dev.simmer.sdk.ToolHook;
@@ -48,6 +49,7 @@ public final class Generation {
   private final Map<String, RefreshPolicy> refreshPolicies;
   private final Map<String, Tool<Map<String, String>>> resumers;
   private final List<CommandWrapper> commandWrappers;
+  private final Map<String, RemoteLauncher> launchers;
   private final Map<String, String> addedVariables;
   private final List<Predicate<String>> maskedVariables;
   private final Set<String> secrets;
@@ -77,6 +79,7 @@ public final class Generation {
     refreshPolicies = Collections.unmodifiableMap(plugins.named(each -> each.refreshPolicies));
     resumers = plugins.named(each -> each.resumers);
     commandWrappers = plugins.listed(each -> each.commandWrappers);
+    launchers = plugins.named(each -> each.launchers);
     addedVariables = Collections.unmodifiableMap(plugins.named(each -> each.variables));
     maskedVariables = plugins.listed(each -> each.maskedVariables);
     secrets = Set.copyOf(plugins.listed(each -> each.secrets));
@@ -132,6 +135,10 @@ public final class Generation {
 
   public List<CommandWrapper> commandWrappers() {
     return commandWrappers;
+  }
+
+  public Optional<RemoteLauncher> launcher(String name) {
+    return Optional.ofNullable(launchers.get(name));
   }
 
   public List<Path> privatePaths() {

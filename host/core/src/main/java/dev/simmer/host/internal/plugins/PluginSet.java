@@ -34,6 +34,7 @@ final class PluginSet {
     checkFree("lifetime resolver", offered, each -> each.lifetimeResolvers, Set.of());
     checkFree("refresh policy", offered, each -> each.refreshPolicies, Set.of());
     checkFree("resumer", offered, each -> each.resumers, Set.of());
+    checkFree("launcher", offered, each -> each.launchers, Set.of());
     plugins.add(plugin);
   }
 

@@ -13,6 +13,7 @@ import dev.simmer.sdk.LifetimeResolver;
 import dev.simmer.sdk.PromptSection;
 import dev.simmer.sdk.RefreshPolicy;
 import dev.simmer.sdk.Registry;
+import dev.simmer.sdk.RemoteLauncher;
 import dev.simmer.sdk.SessionListener;
 import dev.simmer.sdk.Settings;
 import dev.simmer.sdk.Tool;
@@ -41,6 +42,7 @@ final class Registration implements Registry {
   final Map<String, LifetimeResolver> lifetimeResolvers = new TreeMap<>();
   final Map<String, RefreshPolicy> refreshPolicies = new TreeMap<>();
   final Map<String, Tool<Map<String, String>>> resumers = new TreeMap<>();
+  final Map<String, RemoteLauncher> launchers = new TreeMap<>();
   final Map<String, String> variables = new TreeMap<>();
   final List<CommandWrapper> commandWrappers = new ArrayList<>();
   final List<Predicate<String>> maskedVariables = new ArrayList<>();
@@ -138,6 +140,11 @@ final class Registration implements Registry {
   @Override
   public void addCommandWrapper(CommandWrapper wrapper) {
     add(commandWrappers, wrapper);
+  }
+
+  @Override
+  public void addLauncher(String name, RemoteLauncher launcher) {
+    put(launchers, "launcher", name, launcher);
   }
 
   @Override

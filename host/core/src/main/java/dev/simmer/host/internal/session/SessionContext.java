@@ -12,6 +12,7 @@ import dev.simmer.sdk.CommandWrapper;
 import dev.simmer.sdk.ExtensionContext;
 import dev.simmer.sdk.JobHandle;
 import dev.simmer.sdk.Launch;
+import dev.simmer.sdk.RemoteLauncher;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -58,6 +59,11 @@ record SessionContext(
   }
 
   @Override
+  public Map<String, String> ownEnvironment() {
+    return toolboxes.current().ownEnvironment(getPromptCacheSafeWaitSeconds());
+  }
+
+  @Override
   public boolean hasTool(String tool) {
     return toolboxes.current().tool(tool).isPresent();
   }
@@ -97,6 +103,17 @@ record SessionContext(
     return toolboxes.current().generation().commandWrappers().isEmpty()
         ? Optional.empty()
         : Optional.of(this::wrap);
+  }
+
+  @Override
+  public Optional<RemoteLauncher> launcher(String name) {
+    RemoteLauncher leasing =
+        (session, program) -> {
+          try (ToolboxSlot.Lease lease = toolboxes.lease()) {
+            return lease.toolbox().startRemotely(name, session, program);
+          }
+        };
+    return toolboxes.current().generation().launcher(name).map(offered -> leasing);
   }
 
   private Launch wrap(Launch launch) throws IOException {

@@ -2,6 +2,7 @@ package dev.simmer.host.internal.toolbox;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Maps;
 import dev.simmer.host.internal.concurrent.Token;
 import dev.simmer.host.internal.output.masking.MaskedLogger;
 import dev.simmer.host.internal.output.masking.Secrets;
@@ -11,12 +12,14 @@ import dev.simmer.sdk.CommandWrapper;
 import dev.simmer.sdk.ExtensionContext;
 import dev.simmer.sdk.Launch;
 import dev.simmer.sdk.PromptSection;
+import dev.simmer.sdk.RemoteLauncher;
 import dev.simmer.sdk.SessionListener;
 import dev.simmer.sdk.ToolSpec;
 import dev.simmer.sdk.ToolSpec.Trait;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -100,6 +103,21 @@ public final class Toolbox {
           budget.ifPresent(seconds -> variables.put(BUDGET_VARIABLE, Integer.toString(seconds)));
           return Collections.unmodifiableMap(variables);
         });
+  }
+
+  public Map<String, String> ownEnvironment(OptionalInt budget) {
+    return Maps.filterKeys(
+        childEnvironment(budget),
+        name -> scope.variables().containsKey(name) || name.equals(BUDGET_VARIABLE));
+  }
+
+  public Process startRemotely(String name, ExtensionContext session, List<String> program)
+      throws IOException {
+    RemoteLauncher launcher =
+        generation
+            .launcher(name)
+            .orElseThrow(() -> new IOException("no plugin offers the launcher " + name));
+    return requireNonNull(ContextLoader.call(launcher, () -> launcher.start(session, program)));
   }
 
   public Launch wrap(Launch launch) throws IOException {

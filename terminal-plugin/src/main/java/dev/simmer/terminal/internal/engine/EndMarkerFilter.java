@@ -1,4 +1,4 @@
-package dev.simmer.terminal.internal.portable;
+package dev.simmer.terminal.internal.engine;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
@@ -10,7 +10,7 @@ import java.util.function.IntConsumer;
  * Removes the marker, with the exit code, that {@code report.sh} prints when the command ends. The
  * marker follows the command's output, so once it has arrived all of that output has too.
  */
-final class EndMarkerFilter {
+public final class EndMarkerFilter {
   private static final byte LEAD = 1;
   private static final int CODE_DIGITS = 3;
 
@@ -20,13 +20,13 @@ final class EndMarkerFilter {
   private int matched;
   private int code;
 
-  EndMarkerFilter(String token, OutputStream sink, IntConsumer onEnd) {
+  public EndMarkerFilter(String token, OutputStream sink, IntConsumer onEnd) {
     this.marker = ((char) LEAD + token).getBytes(US_ASCII);
     this.sink = sink;
     this.onEnd = onEnd;
   }
 
-  void accept(byte[] bytes, int length) throws IOException {
+  public void accept(byte[] bytes, int length) throws IOException {
     int plainFrom = 0;
     for (int i = 0; i < length; i++) {
       if (matched > 0 && matched < marker.length && bytes[i] != marker[matched]) {

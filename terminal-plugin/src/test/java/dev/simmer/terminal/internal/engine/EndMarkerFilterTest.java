@@ -1,4 +1,4 @@
-package dev.simmer.terminal.internal.portable;
+package dev.simmer.terminal.internal.engine;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
