@@ -55,6 +55,10 @@
       <artifactId>spring-boot-starter-security</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-websocket</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.simmer</groupId>
       <artifactId>simmer-fake-provider</artifactId>
       <scope>test</scope>

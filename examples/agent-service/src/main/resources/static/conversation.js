@@ -1,15 +1,8 @@
-/**
- * Draws one conversation from its events. Users, a model and commands wrote their texts, so these
- * enter the page only as text nodes.
- */
+/** Draws one conversation from its events. */
+import { approvalCard } from './approval.js';
+import { $, copyOf, element, fill, number } from './dom.js';
 
 const MAX_OUTPUT_CHARS = 100_000;
-
-export const $ = (selector, parent = document) => parent.querySelector(selector);
-
-export const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
-
-const copyOf = template => $(template).content.firstElementChild.cloneNode(true);
 
 const transcript = $('#transcript');
 const calls = new Map();
@@ -21,24 +14,35 @@ let draft;
 
 const handlers = {
   reset() {
-    for (const list of [transcript, $('#jobs'), $('#approvals'), $('#running')]) list.replaceChildren();
+    for (const list of ['#transcript', '#waiting', '#jobs', '#approvals', '#running']) $(list).replaceChildren();
     for (const shown of [calls, jobs, approvals]) shown.clear();
+    $('#failure').hidden = true;
     handlers.turn({ busy: false });
   },
   turn({ busy }) {
     dropDraft();
     transcript.ariaBusy = busy;
+    $('#stop').hidden = !busy;
+    if (busy) $('#failure').hidden = true;
   },
   message: ({ text }) => say('message', text),
+  waiting({ texts }) {
+    const title = 'This is answered next.';
+    $('#waiting').replaceChildren(...texts.map(textContent => element('p', { className: 'message', textContent, title })));
+  },
   reply: ({ text }) => say('reply', text),
-  failure: ({ text }) => say('failure', text),
+  failure({ text, canRetry }) {
+    dropDraft();
+    fill($('#failure'), { p: text }).hidden = false;
+    $('#retry').hidden = !canRetry;
+  },
   notice: ({ kind, text }) => say(`notice ${kind}`, text),
   chunk({ text }) {
     draft ??= say('draft', '');
     draft.append(text);
   },
   call({ callId, tool, arguments: json }) {
-    calls.set(callId, step('call', tool, commandIn(json), 'waiting', json));
+    calls.set(callId, step('call', tool, summaryOf(json), 'waiting', json));
   },
   result({ callId, text }) {
     const call = calls.get(callId);
@@ -61,14 +65,13 @@ const handlers = {
   output({ jobId, text, first }) {
     const pre = outputOf(jobId);
     pre.textContent = ((first ? '' : pre.textContent) + text).slice(-MAX_OUTPUT_CHARS);
+    drawJob(jobId);
   },
   approval({ jobId, text }) {
-    const card = copyOf('#approval');
+    const card = approvalCard(text, jobId);
     card.dataset.job = jobId;
-    $('small', card).textContent = jobId;
-    $('pre', card).textContent = text;
-    $('#approvals').append(card);
-    approvals.set(jobId, card);
+    approvals.get(jobId)?.remove();
+    approvals.set(jobId, $('#approvals').appendChild(card));
     drawJob(jobId);
   },
   decision({ jobId }) {
@@ -89,15 +92,16 @@ export function clear() {
 export function showLedger(ledger) {
   const tokens = ledger.inputTokens + ledger.cacheReadTokens + ledger.cacheWriteTokens;
   const share = tokens && ledger.cacheReadTokens / tokens;
-  const saved = Math.round(ledger.refreshSavings - ledger.refreshCost);
-  const figures = { ...ledger, tokens, saved, share: `${Math.round(100 * share)}%` };
-  for (const cell of document.querySelectorAll('[data-figure]')) {
-    cell.textContent = figures[cell.dataset.figure].toLocaleString('en');
-  }
+  const figures = { ...ledger, tokens, share: 100 * share };
+  for (const cell of document.querySelectorAll('[data-figure]')) cell.textContent = number(figures[cell.dataset.figure]);
   $('#ledger progress').value = share;
+  $('#refreshed').hidden = !ledger.refreshes;
+  $('#unpaid').hidden = ledger.refreshSavings >= ledger.refreshCost;
 }
 
+/** Takes away what stands only until the next thing happens. */
 function dropDraft() {
+  $('.retrying', transcript)?.remove();
   draft?.remove();
   draft = undefined;
 }
@@ -108,18 +112,16 @@ function say(className, textContent) {
 }
 
 function step(kind, title, subject, state, text) {
-  const details = copyOf('#step');
+  const details = fill(copyOf('#step'), { b: title, code: subject, small: state, pre: text });
   details.classList.add(kind);
-  for (const [part, content] of Object.entries({ b: title, code: subject, small: state, pre: text })) {
-    $(part, details).textContent = content;
-  }
   dropDraft();
   return transcript.appendChild(details);
 }
 
-function commandIn(json) {
+function summaryOf(json) {
   try {
-    return JSON.parse(json).command ?? json;
+    const given = JSON.parse(json);
+    return given.command ?? Object.entries(given).map(([name, value]) => `${name}: ${JSON.stringify(value)}`).join(', ');
   } catch {
     return json;
   }
@@ -136,21 +138,27 @@ function drawJob(jobId) {
   const [state, tone] = stateOf(job);
   const started = new Date(job.startedAt).toLocaleTimeString();
   const facts = [jobId, started, job.progress, job.otherHost && `on ${job.otherHost}`];
-  Object.assign($('code', card), { textContent: job.label, title: job.label });
-  Object.assign($('.pill', card), { textContent: state, className: `pill ${tone}` });
+  fill(card, { code: job.label, '.pill': state, small: facts.filter(Boolean).join(' · ') });
+  $('code', card).title = job.label;
+  $('.pill', card).className = `pill ${tone}`;
   Object.assign($('progress', card), { value: job.fraction ?? 0, hidden: job.fraction == null });
-  $('small', card).textContent = facts.filter(Boolean).join(' · ');
-  $('.actions', card).hidden = job.status !== 'running' || job.otherHost != null;
+  $(':scope > .actions', card).hidden = job.status !== 'running';
   $('[value=background]', card).hidden = job.background;
+  // A narrow screen shows the jobs without the chat, so the question is here too.
+  const question = $('.question', card);
+  if (!approvals.has(jobId)) question.replaceChildren();
+  else if (!question.firstChild) question.append(approvals.get(jobId).cloneNode(true));
 
   const running = [...jobs.values()].filter(each => each.job.status === 'running').length;
   $('#running').textContent = running ? `(${running})` : '';
 }
 
-function stateOf({ jobId, status, background, exitCode }) {
+function stateOf({ jobId, status, background, exitCode, failed }) {
   if (status === 'running') {
     return [approvals.has(jobId) ? 'needs approval' : background ? 'in the background' : status, ''];
   }
-  if (status === 'exited' && exitCode) return [`exit code ${exitCode}`, 'bad'];
-  return status === 'exited' ? ['done', 'good'] : [status.replace('_', ' '), 'bad'];
+  if (status !== 'exited') return [status.replace('_', ' '), 'bad'];
+  if (exitCode) return [`exit code ${exitCode}`, 'bad'];
+  if (failed) return [outputOf(jobId).textContent.startsWith('Nothing was run') ? 'not run' : 'failed', 'bad'];
+  return ['done', 'good'];
 }

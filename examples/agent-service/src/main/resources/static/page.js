@@ -1,88 +1,115 @@
 /** Signs the user in, follows the conversation that the address names, and sends what the user does. */
-import { get, post } from './api.js';
-import { $, clear, element, show, showLedger } from './conversation.js';
+import { on, onPress, report } from './actions.js';
+import { connect, get, leaveIfSignedOut, post, whoAmI } from './api.js';
+import { clear, show, showLedger } from './conversation.js';
+import { $, fill } from './dom.js';
+import { showApprovals, showConversations, showWaits } from './lists.js';
 
 const RECONNECT_MS = 1000;
-const LEDGER_MS = 2000;
+const REFRESH_MS = 2000;
+const LISTS = { '#/approvals': 'approvals', '#/waits': 'waits' };
+const CHANGES_LISTS = ['reset', 'turn', 'approval', 'decision'];
 
-const composer = $('#composer');
-let stream;
-let problemTimer;
+const app = $('#app');
+const field = $('#composer textarea');
+/** What has been typed in each conversation, and the key under which it is sent. */
+const drafts = new Map();
+let me;
+let chatId;
+let socket;
+let refreshesAsked = 0;
+let refreshDrawn = 0;
 
-const chatPath = () => `api/chats/${location.hash.slice(1)}`;
+const chatPath = (id = chatId) => `api/chats/${id}`;
 const newId = () => crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
-const ignore = () => {};
 
 async function start() {
-  const me = await get('api/me');
-  $('#user').textContent = me.user;
-  $('#model').textContent = me.scripted ? 'Scripted model, not an AI' : me.model;
+  me = await whoAmI();
+  fill(app, { '#user': me.user, '#model': me.scripted ? 'Scripted model, not an AI' : me.model });
+  for (const scope of document.querySelectorAll('.scope')) scope.textContent = me.operator ? "Every user's" : 'Your';
   $('#simulated').hidden = !me.scripted;
   $('#unconfined').hidden = me.sandboxed;
-  $('#app').hidden = false;
+  app.hidden = false;
   addEventListener('hashchange', open);
-  setInterval(() => document.hidden || loadLedger().catch(ignore), LEDGER_MS);
+  setInterval(() => document.hidden || refresh(), REFRESH_MS);
+  if (me.operator && !location.hash) history.replaceState(null, '', '#/waits');
   open();
 }
 
 function open() {
-  if (!/^#\w+$/.test(location.hash)) history.replaceState(null, '', `#${newId()}`);
-  $('#app').dataset.view = 'chat';
-  clear();
-  follow();
+  const list = LISTS[location.hash];
+  if (!list && !/^#\w[\w%.-]*$/.test(location.hash)) history.replaceState(null, '', `#${newId()}`);
+  const id = list ? chatId ?? newId() : location.hash.slice(1);
+  app.dataset.view = list ?? 'chat';
+  for (const link of document.querySelectorAll('nav a')) link.ariaCurrent = link.hash === location.hash;
+  if (id !== chatId) {
+    chatId = id;
+    field.value = drafts.get(id)?.text ?? '';
+    clear();
+    follow();
+  }
+  refresh();
 }
 
-/** Each stream starts from the conversation's beginning, so nothing is missed between two. */
+/** Each connection starts from the conversation's beginning, so nothing is missed between two. */
 function follow() {
-  stream?.close();
-  const mine = (stream = new EventSource(`${chatPath()}/events`));
-  mine.onopen = () => ($('#offline').hidden = true);
+  socket?.close();
+  const mine = (socket = connect(`${chatPath()}/events`));
   mine.onmessage = ({ data }) => {
     const event = JSON.parse(data);
+    $('#offline').hidden = true;
     show(event);
-    if (event.type === 'reset' || event.type === 'turn') Promise.all([loadList(), loadLedger()]).catch(ignore);
+    if (CHANGES_LISTS.includes(event.type)) refresh();
   };
-  mine.onerror = async () => {
-    mine.close();
+  mine.onclose = async () => {
+    if (socket !== mine) return;
     $('#offline').hidden = false;
-    await get('api/me').catch(error => error.status === 401 && location.reload());
-    setTimeout(() => stream === mine && follow(), RECONNECT_MS);
+    await leaveIfSignedOut();
+    setTimeout(() => socket === mine && follow(), RECONNECT_MS);
   };
 }
 
-async function loadList() {
-  const links = (await get('api/chats')).map(({ id, title }) =>
-    element('a', { href: `#${id}`, textContent: title, ariaCurrent: location.hash === `#${id}` }));
-  $('#conversations').replaceChildren(...links);
+/** Reads what no event brings. If that fails, the header says that the service is away. */
+async function refresh() {
+  const asked = { turn: ++refreshesAsked, chatId };
+  const paths = ['api/chats', 'api/approvals', `${chatPath()}/ledger`];
+  if (app.dataset.view === 'waits') paths.push('api/waits');
+  const [chats, questions, ledger, waits] = await Promise.all(paths.map(get)).catch(() => []);
+  if (!chats || asked.turn < refreshDrawn) return;
+  refreshDrawn = asked.turn;
+  showConversations(chats, questions, me.user);
+  showApprovals(questions);
+  if (asked.chatId === chatId) showLedger(ledger);
+  if (waits) showWaits(waits);
 }
 
-async function loadLedger() {
-  const path = chatPath();
-  const ledger = await get(`${path}/ledger`);
-  if (path === chatPath()) showLedger(ledger);
-}
+const send = (id, { text, key }) => post(`${chatPath(id)}/messages?key=${encodeURIComponent(key)}`, text);
 
-function report(problem) {
-  Object.assign($('#problem'), { textContent: problem, hidden: false });
-  clearTimeout(problemTimer);
-  problemTimer = setTimeout(() => ($('#problem').hidden = true), 5000);
-}
-
-/** Handles an event on the matching elements, now and later, and shows what goes wrong. */
-function on(type, selector, action) {
-  addEventListener(type, async event => {
-    const target = event.target.closest(selector);
-    if (!target) return;
-    if (type === 'submit') event.preventDefault();
-    try {
-      await action(target, event);
-    } catch (error) {
-      report(error.message);
-    }
+/** A message that could not be sent goes back into its conversation's draft, with the same key. */
+async function sendDraft() {
+  const id = chatId;
+  const draft = drafts.get(id) ?? { text: field.value, key: newId() };
+  drafts.delete(id);
+  field.value = '';
+  await send(id, draft).catch(error => {
+    const since = drafts.get(id);
+    drafts.set(id, since?.text ? { text: `${draft.text}\n${since.text}`, key: newId() } : draft);
+    if (id === chatId) field.value = drafts.get(id).text;
+    throw error;
   });
 }
 
-const send = text => post(`${chatPath()}/messages`, text);
+async function deleteChat(id) {
+  await post(`${chatPath(id)}/delete`);
+  drafts.delete(id);
+  if (id === chatId) location.replace(`#${newId()}`);
+  await refresh();
+}
+
+function showView(view) {
+  if (LISTS[location.hash] && view !== 'list') history.pushState(null, '', `#${chatId}`);
+  app.dataset.view = view;
+}
 
 on('submit', '#sign-in', async form => {
   await post('login', new URLSearchParams(new FormData(form))).catch(error => {
@@ -90,25 +117,28 @@ on('submit', '#sign-in', async form => {
   });
   location.reload();
 });
-on('submit', '#composer', async () => {
-  const text = composer.text.value;
-  composer.reset();
-  await send(text).catch(error => {
-    composer.text.value ||= text;
-    throw error;
-  });
-});
+on('input', '#composer textarea', () => drafts.set(chatId, { text: field.value, key: newId() }));
+on('submit', '#composer', () => field.value && sendDraft());
 on('keydown', '#composer textarea', (_, event) => {
   if (event.key !== 'Enter' || event.shiftKey || event.isComposing) return;
   event.preventDefault();
-  composer.requestSubmit();
+  field.form.requestSubmit();
 });
 on('click', '#sign-out', () => post('logout').then(() => location.assign('.')));
 on('click', '#new', () => (location.hash = newId()));
-on('click', '#views button', button => ($('#app').dataset.view = button.value));
-on('click', '#conversations a', () => ($('#app').dataset.view = 'chat'));
-on('click', '#welcome button', button => send(button.textContent));
-on('click', '[data-job] button', button =>
-  post(`${chatPath()}/jobs/${button.closest('[data-job]').dataset.job}/${button.value}`));
+on('click', '#views button', button => showView(button.value));
+on('click', 'nav a', link => link.hash === location.hash && open());
+on('click', '#conversations button', button => {
+  const link = $('a', button.parentElement);
+  fill($('#confirm'), { q: link.textContent }).dataset.chat = link.hash.slice(1);
+  $('#confirm').showModal();
+});
+on('click', '#confirm button', () => $('#confirm').close());
+onPress('#confirm [value=delete]', () => deleteChat($('#confirm').dataset.chat));
+onPress('#welcome button', button => send(chatId, { text: button.textContent, key: button.textContent }));
+onPress('#stop', () => post(`${chatPath()}/stop`));
+onPress('#retry', () => post(`${chatPath()}/retry`));
+onPress('[data-job] button', button => post(`${chatPath()}/jobs/${button.closest('[data-job]').dataset.job}/${button.value}`));
+onPress('[data-path] button', button => post(`${button.closest('[data-path]').dataset.path}/${button.value}`).finally(refresh));
 
 start().catch(error => (error.status === 401 ? ($('#sign-in').hidden = false) : report(error.message)));

@@ -3,24 +3,24 @@ package dev.simmer.examples.service;
 import dev.simmer.boot.Chat;
 import dev.simmer.boot.ChatLedger;
 import dev.simmer.boot.Conversations;
+import jakarta.servlet.ServletException;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
 import java.security.Principal;
 import java.util.List;
-import java.util.concurrent.RejectedExecutionException;
 import org.springframework.ai.chat.model.ChatModel;
 import org.springframework.beans.factory.annotation.Value;
-import org.springframework.http.HttpStatus;
-import org.springframework.http.MediaType;
-import org.springframework.http.ProblemDetail;
-import org.springframework.http.codec.ServerSentEvent;
-import org.springframework.web.bind.annotation.ExceptionHandler;
+import org.springframework.security.core.Authentication;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
-import org.springframework.web.server.ResponseStatusException;
-import reactor.core.publisher.Flux;
+import org.springframework.web.socket.server.support.OriginHandshakeInterceptor;
+import org.springframework.web.socket.server.support.WebSocketHttpRequestHandler;
 
 /**
  * What the page calls. An id is looked up among the signed-in user's conversations, and no others.
@@ -28,25 +28,29 @@ import reactor.core.publisher.Flux;
 @RestController
 @RequestMapping("/api")
 final class ChatController {
-  record Me(String user, String model, boolean scripted, boolean sandboxed) {}
+  record Me(String user, boolean operator, String model, boolean scripted, boolean sandboxed) {}
 
   private final Conversations conversations;
+  private final Logins logins;
   private final ChatModel model;
   private final boolean sandboxed;
 
   ChatController(
       Conversations conversations,
+      Logins logins,
       ChatModel model,
       @Value("${simmer.sandbox.enabled:true}") boolean sandboxed) {
     this.conversations = conversations;
+    this.logins = logins;
     this.model = model;
     this.sandboxed = sandboxed;
   }
 
   @GetMapping("/me")
-  Me me(Principal user) {
+  Me me(Authentication user) {
     String name = String.valueOf(model.getOptions().getModel());
-    return new Me(user.getName(), name, model instanceof ScriptedModel, sandboxed);
+    return new Me(
+        user.getName(), Users.isOperator(user), name, model instanceof ScriptedModel, sandboxed);
   }
 
   @GetMapping("/chats")
@@ -54,51 +58,57 @@ final class ChatController {
     return conversations.list(user.getName());
   }
 
-  @GetMapping(path = "/chats/{id}/events", produces = MediaType.TEXT_EVENT_STREAM_VALUE)
-  Flux<ServerSentEvent<Object>> events(Principal user, @PathVariable("id") String id) {
-    return PageStream.of(chat(user, id));
+  @GetMapping("/chats/{id}/events")
+  void events(
+      Principal user,
+      @PathVariable String id,
+      HttpServletRequest request,
+      HttpServletResponse response)
+      throws IOException, ServletException {
+    var socket =
+        new WebSocketHttpRequestHandler(new PageSocket(chat(user, id), logins.checkOf(request)));
+    // A browser lets any site open a WebSocket, and this admits only the service's own page.
+    socket.setHandshakeInterceptors(List.of(new OriginHandshakeInterceptor()));
+    socket.handleRequest(request, response);
   }
 
   @GetMapping("/chats/{id}/ledger")
-  ChatLedger ledger(Principal user, @PathVariable("id") String id) {
+  ChatLedger ledger(Principal user, @PathVariable String id) {
     return chat(user, id).ledger();
   }
 
-  /** The reply comes as events, and so does a failure. */
+  /** The reply comes as events, and so does a failure. The same key again sends nothing. */
   @PostMapping("/chats/{id}/messages")
-  void send(Principal user, @PathVariable("id") String id, @RequestBody String message) {
-    var unused = chat(user, id).send(message);
+  void send(
+      Principal user,
+      @PathVariable String id,
+      @RequestParam String key,
+      @RequestBody String message) {
+    var unused = chat(user, id).send(message, key);
   }
 
-  @PostMapping("/chats/{id}/jobs/{job}/{action}")
+  @PostMapping("/chats/{id}/stop")
+  boolean stop(Principal user, @PathVariable String id) {
+    return chat(user, id).cancelTurn();
+  }
+
+  @PostMapping("/chats/{id}/retry")
+  boolean retry(Principal user, @PathVariable String id) {
+    return chat(user, id).retry();
+  }
+
+  @PostMapping("/chats/{id}/delete")
+  void delete(Principal user, @PathVariable String id) {
+    chat(user, id).delete();
+  }
+
+  @PostMapping("/chats/{id}/jobs/{jobId}/{action}")
   void act(
       Principal user,
-      @PathVariable("id") String id,
-      @PathVariable("job") String job,
-      @PathVariable("action") String action) {
-    Chat chat = chat(user, id);
-    boolean done =
-        switch (action) {
-          case "stop" -> chat.stop(job);
-          case "background" -> chat.background(job);
-          case "approve" -> chat.approve(job);
-          case "refuse" -> chat.refuse(job, "");
-          default -> throw new ResponseStatusException(HttpStatus.NOT_FOUND);
-        };
-    if (!done) {
-      throw new ResponseStatusException(
-          HttpStatus.CONFLICT, "The job has moved on, or is not running here.");
-    }
-  }
-
-  @ExceptionHandler
-  ProblemDetail invalid(IllegalArgumentException e) {
-    return ProblemDetail.forStatusAndDetail(HttpStatus.BAD_REQUEST, e.getMessage());
-  }
-
-  @ExceptionHandler
-  ProblemDetail busy(RejectedExecutionException e) {
-    return ProblemDetail.forStatusAndDetail(HttpStatus.SERVICE_UNAVAILABLE, e.getMessage());
+      @PathVariable String id,
+      @PathVariable String jobId,
+      @PathVariable String action) {
+    JobActions.perform(chat(user, id).job(jobId), action, user.getName());
   }
 
   private Chat chat(Principal user, String id) {

@@ -2,35 +2,25 @@ package dev.simmer.examples.service;
 
 import dev.simmer.boot.Chat;
 import dev.simmer.boot.ChatEvent;
-import java.time.Duration;
+import dev.simmer.host.JobView;
+import java.util.List;
 import java.util.Optional;
-import org.springframework.http.codec.ServerSentEvent;
 import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
 
-/**
- * Puts a conversation's events and the output of all its jobs into one stream, because a browser
- * opens only six connections to a server.
- */
+/** Puts a conversation's events and the output of all its jobs into one stream. */
 final class PageStream {
-  /** The server learns that a page has gone only by writing to it. */
-  private static final Duration HEARTBEAT = Duration.ofSeconds(20);
-
   /** A piece of a job's output. The first piece takes the place of all that came before. */
   record Output(String jobId, String text, boolean first) implements ChatEvent {}
 
   private PageStream() {}
 
-  static Flux<ServerSentEvent<Object>> of(Chat chat) {
-    return chat.events()
-        .publish(
-            events ->
-                Flux.merge(
-                    Flux.merge(events, outputs(chat, events))
-                        .map(event -> ServerSentEvent.<Object>builder(event).build()),
-                    heartbeats().takeUntilOther(events.ignoreElements())));
+  static Flux<ChatEvent> of(Chat chat) {
+    return chat.events().publish(events -> Flux.merge(events, outputs(chat, events)));
   }
 
-  /** Follows each job from its start, and again if it moves here from another instance. */
+  /** Reads a job's output again when it ends, and when it moves to or from another instance. */
   private static Flux<Output> outputs(Chat chat, Flux<ChatEvent> events) {
     return events
         .ofType(ChatEvent.Job.class)
@@ -38,17 +28,23 @@ final class PageStream {
         .flatMap(
             changes ->
                 changes
-                    .distinctUntilChanged(job -> Optional.ofNullable(job.otherHost()))
+                    .distinctUntilChanged(PageStream::whereabouts)
                     .switchMap(
                         job ->
-                            chat.output(job.jobId())
+                            outputOf(chat, job)
+                                .subscribeOn(Schedulers.boundedElastic())
                                 .index((index, text) -> new Output(job.jobId(), text, index == 0))),
             Integer.MAX_VALUE);
   }
 
-  private static Flux<ServerSentEvent<Object>> heartbeats() {
-    return Flux.interval(HEARTBEAT)
-        .onBackpressureDrop()
-        .map(tick -> ServerSentEvent.builder().comment("").build());
+  private static List<Object> whereabouts(ChatEvent.Job job) {
+    return List.of(job.startedAt(), job.status(), Optional.ofNullable(job.otherHost()));
+  }
+
+  /** The output of a job that has ended also has its result, or the reason why it did not run. */
+  private static Flux<String> outputOf(Chat chat, ChatEvent.Job job) {
+    return job.status().equals("running")
+        ? chat.output(job.jobId())
+        : Mono.fromSupplier(() -> chat.job(job.jobId()).map(JobView::output).orElse("")).flux();
   }
 }

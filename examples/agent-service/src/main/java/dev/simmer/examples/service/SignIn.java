@@ -1,10 +1,17 @@
 package dev.simmer.examples.service;
 
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.web.server.servlet.CookieSameSiteSupplier;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.http.HttpStatus;
+import org.springframework.security.authentication.RememberMeAuthenticationToken;
+import org.springframework.security.authorization.AuthorizationDecision;
 import org.springframework.security.config.annotation.web.builders.HttpSecurity;
+import org.springframework.security.core.Authentication;
 import org.springframework.security.web.SecurityFilterChain;
+import org.springframework.security.web.access.intercept.RequestAuthorizationContext;
 import org.springframework.security.web.authentication.HttpStatusEntryPoint;
 import org.springframework.security.web.authentication.logout.HttpStatusReturningLogoutSuccessHandler;
 import org.springframework.security.web.authentication.session.NullAuthenticatedSessionStrategy;
@@ -14,9 +21,10 @@ import org.springframework.security.web.context.RequestAttributeSecurityContextR
 @Configuration(proxyBeanMethods = false)
 class SignIn {
   @Bean
-  SecurityFilterChain security(HttpSecurity http, Users users) {
+  SecurityFilterChain security(HttpSecurity http, Logins logins) {
     HttpStatusEntryPoint unauthorized = new HttpStatusEntryPoint(HttpStatus.UNAUTHORIZED);
-    http.authorizeHttpRequests(requests -> requests.requestMatchers("/api/**").authenticated());
+    http.authorizeHttpRequests(
+        requests -> requests.requestMatchers("/api/**").access(SignIn::isThePagesUser));
     http.authorizeHttpRequests(requests -> requests.anyRequest().permitAll());
 
     // The page has the form, and wants statuses in place of redirects.
@@ -31,9 +39,8 @@ class SignIn {
         logout -> logout.logoutSuccessHandler(new HttpStatusReturningLogoutSuccessHandler()));
     http.exceptionHandling(failures -> failures.authenticationEntryPoint(unauthorized));
 
-    // This cookie alone names the user, so an open page carries on after a restart. If there were
-    // HTTP sessions too, a request that crossed the sign-out would open a new one.
-    http.rememberMe(cookie -> cookie.alwaysRemember(true).key(users.secret()));
+    // The login's cookie alone names the user, since an HTTP session would not outlive a crash.
+    http.rememberMe(cookie -> cookie.rememberMeServices(logins));
     http.securityContext(
         context ->
             context.securityContextRepository(new RequestAttributeSecurityContextRepository()));
@@ -45,5 +52,22 @@ class SignIn {
         headers ->
             headers.contentSecurityPolicy(policy -> policy.policyDirectives("default-src 'self'")));
     return http.build();
+  }
+
+  @Bean
+  CookieSameSiteSupplier sameSiteCookies() {
+    return CookieSameSiteSupplier.ofStrict();
+  }
+
+  /**
+   * All of a browser's tabs share the cookie. So a page names the user whom it was loaded for, and
+   * cannot act for someone who has signed in since.
+   */
+  private static AuthorizationDecision isThePagesUser(
+      Supplier<? extends @Nullable Authentication> signedIn, RequestAuthorizationContext context) {
+    String expected = context.getRequest().getParameter("as");
+    return new AuthorizationDecision(
+        signedIn.get() instanceof RememberMeAuthenticationToken user
+            && (expected == null || expected.equals(user.getName())));
   }
 }

@@ -6,20 +6,24 @@ import java.io.IOException;
 import java.io.StringReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
 import java.util.Properties;
-import java.util.stream.Stream;
 import org.springframework.beans.factory.annotation.Value;
+import org.springframework.security.core.Authentication;
+import org.springframework.security.core.authority.AuthorityUtils;
 import org.springframework.security.core.userdetails.UserDetails;
 import org.springframework.security.core.userdetails.UserDetailsService;
 import org.springframework.security.crypto.keygen.KeyGenerators;
 import org.springframework.security.provisioning.InMemoryUserDetailsManager;
 import org.springframework.stereotype.Component;
 
-/** Two users with random passwords, made at the first start. A real service has its own. */
+/** Two users and an operator, with random passwords. A real service has its own. */
 @Component
 final class Users implements UserDetailsService {
   private static final String UNHASHED = "{noop}";
+  private static final String OPERATOR = "ROLE_OPERATOR";
 
   private final Properties entries = new Properties();
   private final UserDetailsService details;
@@ -30,9 +34,11 @@ final class Users implements UserDetailsService {
       var ownerOnly =
           PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"));
       Files.createDirectories(Path.of(directory));
-      Files.write(
-          Files.createFile(file, ownerOnly),
-          Stream.of("alice", "bob").map(Users::newEntry).toList());
+      Files.createFile(file, ownerOnly);
+      Files.write(file, List.of(newEntry("alice", "ROLE_USER"), newEntry("bob", "ROLE_USER")));
+    }
+    if (!Files.readString(file).contains(OPERATOR)) {
+      Files.write(file, List.of("", newEntry("operator", OPERATOR)), StandardOpenOption.APPEND);
     }
     entries.load(new StringReader(Files.readString(file)));
     details = new InMemoryUserDetailsManager(entries);
@@ -43,11 +49,8 @@ final class Users implements UserDetailsService {
     return details.loadUserByUsername(name);
   }
 
-  /**
-   * Returns a text that is as secret as all the passwords, and stays the same until one changes.
-   */
-  String secret() {
-    return entries.toString();
+  static boolean isOperator(Authentication user) {
+    return AuthorityUtils.authorityListToSet(user.getAuthorities()).contains(OPERATOR);
   }
 
   String describe() {
@@ -61,7 +64,7 @@ final class Users implements UserDetailsService {
     return String.valueOf(loadUserByUsername(name).getPassword()).replace(UNHASHED, "");
   }
 
-  private static String newEntry(String name) {
-    return name + "=" + UNHASHED + KeyGenerators.string().generateKey() + ",ROLE_USER";
+  private static String newEntry(String name, String role) {
+    return name + "=" + UNHASHED + KeyGenerators.string().generateKey() + "," + role;
   }
 }
