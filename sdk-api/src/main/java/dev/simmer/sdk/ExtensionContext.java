@@ -97,6 +97,7 @@ public interface ExtensionContext {
 
   /**
    * Returns the launcher that a plugin {@linkplain Registry#addLauncher offers} under {@code name}.
+   * Ask again for each use, because a reload replaces it.
    *
    * @since 0.3.0
    */

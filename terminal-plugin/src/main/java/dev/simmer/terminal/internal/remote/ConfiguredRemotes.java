@@ -110,15 +110,7 @@ public final class ConfiguredRemotes implements Remotes {
   private Link link(ExtensionContext session) throws IOException {
     Optional<List<String>> own = session.attribute(Attribute.REMOTE);
     if (own.isEmpty() && launcherName.isPresent()) {
-      String name = launcherName.get();
-      RemoteLauncher launcher =
-          session
-              .launcher(name)
-              .orElseThrow(
-                  () ->
-                      new IOException(
-                          "terminal.remoteLauncher is " + name + ", which no plugin offers."));
-      return link(session, () -> launcher.start(session, FarScripts.PROGRAM));
+      return link(session, () -> start(launcherName.get(), session));
     }
     List<String> line = List.copyOf(own.orElse(command));
     if (line.isEmpty()) {
@@ -131,6 +123,19 @@ public final class ConfiguredRemotes implements Remotes {
     Duration patience = survival.isZero() ? GRACE : survival;
     return links.computeIfAbsent(
         key, unused -> new Link(dialer, patience, resting -> links.remove(key, resting)));
+  }
+
+  private static Process start(String name, ExtensionContext session) throws IOException {
+    RemoteLauncher launcher =
+        session
+            .launcher(name)
+            .orElseThrow(
+                () ->
+                    new IOException(
+                        "terminal.remoteLauncher is " + name + ", which no plugin offers."));
+    // The thread is the link's own, and runs no other plugin's code.
+    Thread.currentThread().setContextClassLoader(launcher.getClass().getClassLoader());
+    return launcher.start(session, FarScripts.PROGRAM);
   }
 
   /** The remote's command is the user's own, and needs variables such as {@code SSH_AUTH_SOCK}. */

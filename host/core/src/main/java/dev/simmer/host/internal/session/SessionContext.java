@@ -107,13 +107,7 @@ record SessionContext(
 
   @Override
   public Optional<RemoteLauncher> launcher(String name) {
-    RemoteLauncher leasing =
-        (session, program) -> {
-          try (ToolboxSlot.Lease lease = toolboxes.lease()) {
-            return lease.toolbox().startRemotely(name, session, program);
-          }
-        };
-    return toolboxes.current().generation().launcher(name).map(offered -> leasing);
+    return toolboxes.current().generation().launcher(name);
   }
 
   private Launch wrap(Launch launch) throws IOException {

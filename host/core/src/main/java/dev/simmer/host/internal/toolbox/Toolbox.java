@@ -12,14 +12,12 @@ import dev.simmer.sdk.CommandWrapper;
 import dev.simmer.sdk.ExtensionContext;
 import dev.simmer.sdk.Launch;
 import dev.simmer.sdk.PromptSection;
-import dev.simmer.sdk.RemoteLauncher;
 import dev.simmer.sdk.SessionListener;
 import dev.simmer.sdk.ToolSpec;
 import dev.simmer.sdk.ToolSpec.Trait;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -109,15 +107,6 @@ public final class Toolbox {
     return Maps.filterKeys(
         childEnvironment(budget),
         name -> scope.variables().containsKey(name) || name.equals(BUDGET_VARIABLE));
-  }
-
-  public Process startRemotely(String name, ExtensionContext session, List<String> program)
-      throws IOException {
-    RemoteLauncher launcher =
-        generation
-            .launcher(name)
-            .orElseThrow(() -> new IOException("no plugin offers the launcher " + name));
-    return requireNonNull(ContextLoader.call(launcher, () -> launcher.start(session, program)));
   }
 
   public Launch wrap(Launch launch) throws IOException {
