@@ -2,7 +2,9 @@ package dev.simmer.host.spi;
 
 import dev.simmer.host.time.HostClock;
 import dev.simmer.ttl.Model;
+import dev.simmer.sdk.JobHandle;
 import java.nio.file.Path;
+import java.util.List;
 import java.time.Duration;
 import java.util.Set;
 
@@ -40,6 +42,9 @@ public interface SessionControl {
    * server has printed the pattern that the model waited for.
    */
   Set<String> owedJobs();
+
+  /** Returns the session's jobs that are alive, on any host. */
+  List<JobHandle> liveJobs();
 
   /**
    * Returns whether something has happened that the model has not acknowledged, and takes nothing.

@@ -14,15 +14,17 @@ import dev.simmer.sdk.ToolCall;
 import dev.simmer.sdk.ToolException;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
-import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -50,7 +52,11 @@ public final class JobTable {
   @GuardedBy("this")
   private final Set<TrackedJob> brief = new HashSet<>();
 
-  private final Queue<TrackedJob> finished = new ConcurrentLinkedQueue<>();
+  /** The listed jobs that have not been seen to be gone, of which there are mostly very few. */
+  @GuardedBy("this")
+  private final Set<TrackedJob> mayBeAlive = new LinkedHashSet<>();
+
+  private final Queue<TrackedJob> finished = new LinkedBlockingQueue<>();
 
   @GuardedBy("this")
   private final Queue<TrackedJob> withAttachments = new ArrayDeque<>();
@@ -200,6 +206,25 @@ public final class JobTable {
     return listed.values().stream().filter(job -> !job.isLeft()).toList();
   }
 
+  /** Returns those of {@link #all} that are alive, in a time that ended jobs do not add to. */
+  public List<TrackedJob> alive() {
+    List<TrackedJob> candidates;
+    synchronized (this) {
+      candidates = List.copyOf(mayBeAlive);
+    }
+    List<TrackedJob> alive = new ArrayList<>();
+    for (TrackedJob job : candidates) {
+      if (job.isAlive() && !job.isLeft()) {
+        alive.add(job);
+      } else {
+        synchronized (this) {
+          mayBeAlive.remove(job);
+        }
+      }
+    }
+    return alive;
+  }
+
   /** Returns stand-ins for the jobs that other hosts have, and then this host's own. */
   public List<TrackedJob> everywhere() {
     return Stream.concat(elsewhere().stream(), all().stream()).toList();
@@ -217,12 +242,12 @@ public final class JobTable {
 
   /** Lists here, too, the live jobs that this session left behind when it was released. */
   public void share(JobTable earlier) {
-    for (TrackedJob job : earlier.all()) {
-      if (job.isAlive()) {
-        job.news().moveTo(factory.inbox());
-        sessionSlots.add(job);
-        synchronized (this) {
-          listed.putIfAbsent(job.id(), job);
+    for (TrackedJob job : earlier.alive()) {
+      job.news().moveTo(factory.inbox());
+      sessionSlots.add(job);
+      synchronized (this) {
+        if (listed.putIfAbsent(job.id(), job) == null) {
+          mayBeAlive.add(job);
         }
       }
     }
@@ -262,6 +287,7 @@ public final class JobTable {
       throw new ToolException("The session is closing.");
     } else if (job.isListed()) {
       listed.put(job.id(), job);
+      mayBeAlive.add(job);
     } else if (brief.size() < MOST_BRIEF_CALLS) {
       brief.add(job);
     } else {
@@ -274,6 +300,7 @@ public final class JobTable {
   private void forget(TrackedJob job) {
     synchronized (this) {
       listed.remove(job.id(), job);
+      mayBeAlive.remove(job);
       brief.remove(job);
     }
     job.discardLog();
@@ -281,7 +308,7 @@ public final class JobTable {
 
   private String unknown(String id) {
     // Those that still run come last, so that no number of quick calls pushes them out.
-    List<TrackedJob> alive = all().stream().filter(TrackedJob::isAlive).toList();
+    List<TrackedJob> alive = alive();
     List<String> ids =
         all().stream().sorted(comparing(alive::contains)).map(TrackedJob::id).toList();
     List<String> latest = ids.subList(Math.max(0, ids.size() - IDS_SUGGESTED), ids.size());

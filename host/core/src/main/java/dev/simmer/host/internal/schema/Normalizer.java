@@ -42,7 +42,8 @@ final class Normalizer {
     for (Map.Entry<?, ?> entry : raw.entrySet()) {
       String name = spelling(String.valueOf(entry.getKey()), schema.properties().keySet());
       Object given = entry.getValue();
-      String meant = depth == 1 ? aliases.get(spelling(name, aliases.keySet())) : null;
+      boolean mayBeAlias = depth == 1 && !schema.properties().containsKey(name);
+      String meant = mayBeAlias ? aliases.get(spelling(name, aliases.keySet())) : null;
       if (meant != null) {
         name = meant;
         // The tool that the name comes from may take a list where this one takes a single value.

@@ -6,7 +6,10 @@ import dev.simmer.host.internal.job.TrackedJob;
 import dev.simmer.host.spi.SessionControl;
 import dev.simmer.host.time.HostClock;
 import dev.simmer.ttl.Model;
+import dev.simmer.sdk.JobHandle;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.Set;
@@ -42,11 +45,18 @@ public record AdaptersView(SessionParts parts) implements SessionControl {
   @Override
   public Set<String> owedJobs() {
     Set<String> servers =
-        parts.jobs.all().stream()
+        parts.jobs.alive().stream()
             .filter(job -> job.activity().isServer() && !job.hasEnded())
             .map(TrackedJob::id)
             .collect(Collectors.toSet());
     return parts.inbox.jobsWithUnseenEvents(id -> !servers.contains(id));
+  }
+
+  @Override
+  public List<JobHandle> liveJobs() {
+    List<JobHandle> jobs = new ArrayList<>(parts.jobs.alive());
+    parts.jobs.elsewhere().stream().filter(TrackedJob::isAlive).forEach(jobs::add);
+    return jobs;
   }
 
   @Override

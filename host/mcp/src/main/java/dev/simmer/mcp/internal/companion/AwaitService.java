@@ -115,16 +115,15 @@ final class AwaitService implements AutoCloseable {
     Set<String> owed = session.control().owedJobs();
     // Only ids that were noted before the session was asked can be known to be settled.
     noted.stream().filter(id -> !owed.contains(id)).forEach(awaited::remove);
-    List<JobHandle> jobs = session.extensionContext().jobs();
+    List<JobHandle> jobs = session.control().liveJobs();
     // A job at a prompt waits for the model, so the model must not wait for it.
     Set<String> prompting =
         jobs.stream().filter(JobHandle::isWaitingForInput).map(JobHandle::id).collect(toSet());
-    boolean running = jobs.stream().anyMatch(JobHandle::isAlive);
     // Events are asked for last, so that one which has just come from a job is not missed.
     if (noted.stream().anyMatch(id -> owed.contains(id) && !prompting.contains(id))
         || session.control().hasEvents()) {
       return Debt.HELD;
     }
-    return running || !owed.isEmpty() ? Debt.OPEN_ENDED : Debt.NONE;
+    return !jobs.isEmpty() || !owed.isEmpty() ? Debt.OPEN_ENDED : Debt.NONE;
   }
 }
