@@ -45,6 +45,10 @@ cd /
 if [[ -t 0 ]]; then
   BASH_ENV=$1 "$0" "$2" 2>&6 3>&- 6>&-
 else
+  # When its first background job ends, bash takes a millisecond to make a table of statuses. This
+  # job has it do so now, while nobody waits.
+  : &
+  wait $!
   # This shell lets go of the pipe, so that a write fails once the command has closed its stdin.
   BASH_ENV=$1 "$0" "$2" <&0 2>&6 3>&- 6>&- &
   exec </dev/null
