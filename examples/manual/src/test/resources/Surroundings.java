@@ -15,6 +15,7 @@ import dev.simmer.terminal.TerminalPlugin;
 import dev.simmer.ttl.*;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.security.Principal;
 import java.time.Duration;
 import java.util.*;
 import java.util.concurrent.CompletableFuture;
@@ -24,6 +25,7 @@ import org.springframework.ai.chat.model.ToolContext;
 import org.springframework.ai.tool.annotation.Tool;
 import org.springframework.context.annotation.Bean;
 import org.springframework.stereotype.Component;
+import org.springframework.web.bind.annotation.*;
 
 /** What the manual's fragments take for granted: Simmer's objects, and the reader's own code. */
 abstract class Surroundings {
@@ -35,7 +37,7 @@ abstract class Surroundings {
   Conversations conversations;
   dev.langchain4j.model.chat.ChatModel model;
 
-  String name, json, token, body, sessionId, alicesToken;
+  String name, json, token, body, sessionId, userId, alicesToken;
   byte[] bytes;
   Object lastRequest;
   Consumer<String> show;
@@ -47,6 +49,7 @@ abstract class Surroundings {
   Warehouse warehouse;
 
   abstract Assistant agentAt(String url);
+  abstract String ensureBox(ExtensionContext session);
   abstract void open(String sessionId);
   abstract void send(String text) throws IOException;
   abstract Usage sendWithoutAnswer(Object request);

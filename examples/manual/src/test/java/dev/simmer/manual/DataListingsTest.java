@@ -83,10 +83,11 @@ class DataListingsTest {
         Files.createDirectories(home.resolve(path.asText().replaceFirst("^~?/", "")));
       }
     }
-    // The test's own socket stands in for the Temporal server that a listing names.
+    // The machines that a listing names are overridden, so that nothing is ever sent to them.
     try (ServerSocket temporal = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
         TestHost host = withEveryPlugin()) {
       host.settingsFile(Files.writeString(home.resolve("settings.json"), listing.text()))
+          .setting("terminal.remote", List.of("false"))
           .setting("temporal.target", "localhost:" + temporal.getLocalPort());
 
       assertThatCode(host::host).as(listing.toString()).doesNotThrowAnyException();
