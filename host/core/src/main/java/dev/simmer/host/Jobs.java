@@ -188,7 +188,7 @@ public final class Jobs {
     }
     CompletableFuture<List<JobRecord>> rows =
         CompletableFuture.supplyAsync(
-            () -> shared.find(query), task -> Tasks.startWhenPossible(clock, task));
+            () -> shared.find(query), task -> Tasks.startLightly(clock, task));
     if (Tasks.awaitQuietly(clock, rows, StoreQueue.PATIENCE) && !rows.isCompletedExceptionally()) {
       return Optional.of(rows.join());
     }

@@ -24,7 +24,6 @@ import org.springframework.ai.chat.model.Generation;
 import org.springframework.ai.chat.prompt.ChatOptions;
 import reactor.core.publisher.FluxSink;
 import reactor.core.publisher.Mono;
-import reactor.core.scheduler.Schedulers;
 
 /**
  * Streams each reply. Its text and thinking go to the caller at once, while its calls and its
@@ -75,7 +74,7 @@ final class StreamClient extends ChainClient {
           .copy(after)
           .nextStream(request)
           // Anthropic's client cannot close a stream while it waits to read from it.
-          .cancelOn(Schedulers.boundedElastic())
+          .cancelOn(Streams.OWN_THREADS)
           .timeout(timeout)
           .doOnError(TimeoutException.class, ranOut -> timeout = timeout.multipliedBy(2))
           .takeUntilOther(Mono.fromFuture(silent))

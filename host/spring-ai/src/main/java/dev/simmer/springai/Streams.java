@@ -7,6 +7,7 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import org.springframework.core.task.VirtualThreadTaskExecutor;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.FluxSink;
 import reactor.core.scheduler.Scheduler;
@@ -16,6 +17,7 @@ import reactor.core.scheduler.Schedulers;
 final class Streams {
   private static final String POOL_SIZE_PROPERTY = "reactor.schedulers.defaultBoundedElasticSize";
   private static final int MOST_THREADS = 10_000;
+  private static final int FIRST_JDK_WITHOUT_PINNING = 24;
   private static final AtomicBoolean POOL_CHECKED = new AtomicBoolean();
 
   /** Gives each task a thread, which is a virtual one where the JDK has those. */
@@ -37,7 +39,7 @@ final class Streams {
    * Lifts the limit of ten threads for each core on Reactor's shared {@code boundedElastic}
    * scheduler, unless the application has set a limit. Spring AI's Anthropic client holds one of
    * those threads for the length of each reply, as its tool loop does for each call. Neither can be
-   * given another scheduler.
+   * given another scheduler. On JDK 24 and later the threads are virtual ones.
    */
   static void widenSharedPool() {
     if (POOL_CHECKED.getAndSet(true)
@@ -52,12 +54,20 @@ final class Streams {
               @Override
               public Scheduler newBoundedElastic(
                   int threads, int queued, ThreadFactory factory, int ttlSeconds) {
-                int limit =
-                    threads == Schedulers.DEFAULT_BOUNDED_ELASTIC_SIZE ? MOST_THREADS : threads;
+                if (threads != Schedulers.DEFAULT_BOUNDED_ELASTIC_SIZE) {
+                  return Schedulers.Factory.super.newBoundedElastic(
+                      threads, queued, factory, ttlSeconds);
+                }
                 return Schedulers.Factory.super.newBoundedElastic(
-                    limit, queued, factory, ttlSeconds);
+                    MOST_THREADS, queued, virtualOr(factory), ttlSeconds);
               }
             });
+  }
+
+  private static ThreadFactory virtualOr(ThreadFactory platform) {
+    return Runtime.version().feature() < FIRST_JDK_WITHOUT_PINNING
+        ? platform
+        : new VirtualThreadTaskExecutor("boundedElastic-").getVirtualThreadFactory();
   }
 
   private static <T> void run(Consumer<FluxSink<T>> work, FluxSink<T> sink) {

@@ -113,6 +113,20 @@ class BudgetTest extends ServiceFixture {
   }
 
   @Test
+  void aReplyThatIsStoppedCountsThoughTheProviderReportsNothing() {
+    provider.script(text("Once upon a time").stalled());
+    TestService service = serve("simmer.chat.budget.user-tokens=2000");
+    Page page = new Page(service.chat());
+    var unused = service.chat().send("Tell.");
+    page.await(ChatEvent.Chunk.class);
+
+    assertThat(service.chat().cancelTurn()).isTrue();
+
+    page.await(Failure.class);
+    assertThatThrownBy(service.chat()::retry).isInstanceOf(OverBudgetException.class);
+  }
+
+  @Test
   void aSummaryCounts() {
     provider.contextWindow(10_000);
     TestService service = serve("simmer.chat.context-window-tokens=10000");

@@ -1,7 +1,7 @@
 package dev.simmer.boot;
 
 import static dev.simmer.boot.TestService.eventually;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -16,8 +16,6 @@ import dev.simmer.sdk.Attribute;
 import dev.simmer.store.JdbcStore;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -121,6 +119,7 @@ class DeletionTest extends ServiceFixture {
       other.conversations().erase(user);
 
       assertThat(process.get().isAlive()).isFalse();
+      assertThat(filesWith(NEEDLE)).isEmpty();
     }
     assertThat(holder.bean(Host.class).counts().runningJobs()).isZero();
     assertThat(bobs.history())
@@ -159,21 +158,11 @@ class DeletionTest extends ServiceFixture {
         .toString();
   }
 
-  private List<Path> filesWith(String text) throws IOException {
-    List<Path> found = new ArrayList<>();
-    try (Stream<Path> paths = Files.walk(directory)) {
-      for (Path path : paths.toList()) {
-        // Closing a file of SQLite's would drop this process's locks on it.
-        boolean inUse =
-            path.toString().contains("store.db") && Files.exists(Path.of(store() + "-wal"));
-        if (path.toString().contains(text)
-            || (!inUse
-                && Files.isRegularFile(path)
-                && Files.readString(path, ISO_8859_1).contains(text))) {
-          found.add(path);
-        }
-      }
-    }
-    return found;
+  /** Another process reads, since closing a file of SQLite's would drop this one's locks on it. */
+  private List<String> filesWith(String text) throws IOException {
+    String script = "grep -rla $0 .; find . -name \"*$0*\"";
+    Process search =
+        new ProcessBuilder("bash", "-c", script, text).directory(directory.toFile()).start();
+    return search.inputReader(UTF_8).lines().toList();
   }
 }

@@ -45,6 +45,15 @@ public final class ConversationWriter implements AutoCloseable {
    */
   public record Ending(State state, String reply, String failure) {}
 
+  /**
+   * What a conversation has counted.
+   *
+   * @param state replaces the conversation's
+   * @param tokens are added to those that it and its owner have used
+   * @param period the start of the period in which they count. A later period starts at 0
+   */
+  public record Tally(String state, long tokens, Instant period) {}
+
   ConversationWriter(ConversationRows rows, FencedHold hold, boolean ownsHold) {
     this.rows = rows;
     this.hold = hold;
@@ -101,7 +110,7 @@ public final class ConversationWriter implements AutoCloseable {
   }
 
   /** Ends a turn. */
-  public void end(String turnId, Ending ending, List<Reply> replies, Instant now) {
+  public void end(String turnId, Ending ending, List<Reply> replies, Tally tally, Instant now) {
     write(
         sql -> {
           rows.update(
@@ -118,23 +127,13 @@ public final class ConversationWriter implements AutoCloseable {
               turnId);
           addReplies(sql, replies);
           rows.update(sql, CONVERSATIONS, "active_at = ?", "TRUE", now);
+          save(sql, tally);
         });
   }
 
-  /**
-   * Replaces the conversation's state, and adds to the tokens that it and its owner have used.
-   *
-   * @param period the start of the period in which they count. A later period starts at 0
-   */
-  public void save(String state, long tokens, Instant period) {
-    write(
-        sql -> {
-          rows.update(sql, CONVERSATIONS, "state = ?", "TRUE", state);
-          if (tokens > 0) {
-            addTokens(sql, rows.sessionId(), tokens, period);
-            addTokens(sql, ConversationStore.ALL_SESSIONS, tokens, period);
-          }
-        });
+  /** Stores what has been counted before a turn ends, or outside one. */
+  public void save(Tally tally) {
+    write(sql -> save(sql, tally));
   }
 
   /** Returns the oldest of the replies that have not been {@linkplain #passedOn passed on}. */
@@ -199,7 +198,15 @@ public final class ConversationWriter implements AutoCloseable {
     }
   }
 
-  private void addTokens(Sql sql, String scope, long tokens, Instant period) throws SQLException {
+  private void save(Sql sql, Tally tally) throws SQLException {
+    rows.update(sql, CONVERSATIONS, "state = ?", "TRUE", tally.state());
+    if (tally.tokens() > 0) {
+      addTokens(sql, rows.sessionId(), tally);
+      addTokens(sql, ConversationStore.ALL_SESSIONS, tally);
+    }
+  }
+
+  private void addTokens(Sql sql, String scope, Tally tally) throws SQLException {
     // A host whose clock is behind adds to the period that another has begun.
     sql.execute(
         """
@@ -213,8 +220,8 @@ public final class ConversationWriter implements AutoCloseable {
             THEN excluded.period_start ELSE used.period_start END
         """,
         scope,
-        period,
-        tokens,
+        tally.period(),
+        tally.tokens(),
         rows.application(),
         rows.sessionId());
   }

@@ -25,6 +25,9 @@ import dev.simmer.host.inbox.PendingEvent;
 import dev.simmer.host.inbox.StoreException;
 import dev.simmer.store.ConversationStore.Conversation;
 import dev.simmer.store.ConversationStore.TokensUsed;
+import dev.simmer.store.ConversationWriter.Tally;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -143,7 +146,7 @@ class JdbcStoreTest {
     assertRefused(
         () -> stale.append("one", true, List.of("stale answer"), List.of()), "opened again");
     assertRefused(stale::delete, "opened again");
-    assertRefused(() -> stale.save("stale", 1, Instant.EPOCH), "opened again");
+    assertRefused(() -> stale.save(new Tally("stale", 1, Instant.EPOCH)), "opened again");
 
     assertThat(stale.isHeld()).isFalse();
     assertThat(b.messages(SESSION).read()).containsExactly("question \0", "answer");
@@ -171,20 +174,40 @@ class JdbcStoreTest {
   }
 
   @Test
+  void anotherMachineDeletesItsLogsOfWhatWasErasedAndKeepsThoseOfLaterJobs(@TempDir Path machine)
+      throws IOException {
+    JdbcStore eraser = place.open();
+    JdbcStore other = place.open(options -> options.logDirectory(machine));
+    Path logs = other.logDirectory().orElseThrow();
+    other.reserveJobNumbers(SESSION, 1, 10);
+    Path old = Files.createDirectories(logs.resolve(SESSION + ".bash_1.1"));
+
+    assertThat(eraser.erase(SESSION, 0)).isTrue();
+    long later = other.reserveJobNumbers(SESSION, 1, 10);
+    Path kept = Files.createDirectories(logs.resolve(SESSION + ".bash_" + later + ".2"));
+    Path anothers = Files.createDirectories(logs.resolve("another.bash_1.3"));
+    var unused = other.watchMail(id -> {});
+
+    await().until(() -> Files.notExists(old));
+    other.close();
+    assertThat(List.of(kept, anothers)).allMatch(Files::exists);
+  }
+
+  @Test
   void tokensCountForTheirPeriodAndTheOwnersOutliveTheConversation() {
     ConversationStore store = place.open().conversations();
     store.turns(SESSION).accept(conversation(), "one", "question", 1);
     ConversationWriter writer = store.open(SESSION);
     Instant nextDay = Instant.ofEpochSecond(86_400);
 
-    writer.save("{}", 100, Instant.EPOCH);
+    writer.save(new Tally("{}", 100, Instant.EPOCH));
     assertThat(store.tokensUsed("ada", SESSION, nextDay)).isEqualTo(new TokensUsed(0, 0));
-    writer.save("{}", 20, nextDay);
-    writer.save("{}", 3, Instant.EPOCH);
+    writer.save(new Tally("{}", 20, nextDay));
+    writer.save(new Tally("{}", 3, Instant.EPOCH));
     assertThat(store.tokensUsed("ada", SESSION, nextDay)).isEqualTo(new TokensUsed(23, 23));
 
     writer.delete();
-    writer.save("{}", 5, nextDay);
+    writer.save(new Tally("{}", 5, nextDay));
     assertThat(store.tokensUsed("ada", SESSION, nextDay)).isEqualTo(new TokensUsed(23, 0));
     assertThat(store.find(SESSION)).isEmpty();
   }

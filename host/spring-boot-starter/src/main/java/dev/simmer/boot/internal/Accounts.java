@@ -2,15 +2,19 @@ package dev.simmer.boot.internal;
 
 import static dev.simmer.boot.internal.StoredJson.JSON;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.simmer.boot.ChatLedger;
 import dev.simmer.host.Session;
 import dev.simmer.store.ConversationWriter;
+import dev.simmer.store.ConversationWriter.Tally;
+import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Adds what a held session counts to the stored ledger, the budgets and the meters. */
 final class Accounts {
   private static final Logger LOG = LoggerFactory.getLogger(Accounts.class);
+  private static final int CHARS_PER_TOKEN = 4;
 
   private final Service service;
   private final ChatKey key;
@@ -20,6 +24,9 @@ final class Accounts {
   private final ChatState inherited;
   private final Trigger saver = new Trigger("store a ledger", this::save);
   private volatile ChatLedger saved;
+
+  @GuardedBy("this")
+  private long unreported;
 
   Accounts(Service service, HeldSession held, ChatState inherited) {
     this.service = service;
@@ -43,6 +50,14 @@ final class Accounts {
     }
   }
 
+  /**
+   * Charges the budgets for a request that was stopped. The provider bills it and reports nothing,
+   * so a user could otherwise stop each reply just before its end, and never reach a limit.
+   */
+  synchronized void chargeStopped(long characters) {
+    unreported += characters / CHARS_PER_TOKEN;
+  }
+
   boolean allowsRefresh(long tokens) {
     if (!service.budget().isSet()) {
       return true;
@@ -51,14 +66,14 @@ final class Accounts {
     return service.budget().allowsRefresh(key, tokens);
   }
 
-  /** Catches what is counted outside a turn, as a refresh is. */
-  void saveSoonIfChanged() {
-    if (!ledger().equals(saved)) {
+  /** Catches what the end of a turn would store late or never, as it would a refresh. */
+  void saveSoonIfChanged(boolean inATurn) {
+    ChatLedger now = ledger();
+    if (inATurn ? now.refreshes() != saved.refreshes() : !now.equals(saved)) {
       saver.fire();
     }
   }
 
-  /** What cannot be stored now goes with the next save, so it is no reason to fail a turn. */
   void saveIfPossible() {
     try {
       save();
@@ -67,13 +82,20 @@ final class Accounts {
     }
   }
 
-  private synchronized void save() {
+  /** Has {@code write} store what is new, in a transaction that it needs anyway. */
+  synchronized void saveWith(Consumer<Tally> write) {
     ChatLedger now = ledger();
-    if (!now.equals(saved)) {
-      String state = JSON.writeValueAsString(new ChatState(now, traces.toSave()));
-      writer.save(state, now.tokens() - saved.tokens(), service.budget().period());
-      service.meters().count(saved, now);
-      saved = now;
+    String state = JSON.writeValueAsString(new ChatState(now, traces.toSave()));
+    write.accept(
+        new Tally(state, now.tokens() - saved.tokens() + unreported, service.budget().period()));
+    service.meters().count(saved, now);
+    saved = now;
+    unreported = 0;
+  }
+
+  private synchronized void save() {
+    if (!ledger().equals(saved) || unreported > 0) {
+      saveWith(writer::save);
     }
   }
 }

@@ -10,6 +10,7 @@ import dev.simmer.springai.SimmerAdvisor;
 import dev.simmer.springai.SimmerMemory;
 import io.micrometer.observation.Observation;
 import io.micrometer.observation.contextpropagation.ObservationThreadLocalAccessor;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
@@ -76,6 +77,11 @@ final class Agent {
               : call(request, observation);
       turn.cancelOnHalt(reply);
       return requireNonNull(Uninterruptibles.getUninterruptibly(reply));
+    } catch (CancellationException e) {
+      if (requests.underWay) {
+        accounts.chargeStopped(promptLength() + turn.draft().length());
+      }
+      throw e;
     } catch (ExecutionException e) {
       Throwables.throwIfInstanceOf(requireNonNull(e.getCause()), Error.class);
       RuntimeException cause =
@@ -104,6 +110,14 @@ final class Agent {
     return task;
   }
 
+  private long promptLength() {
+    return requireNonNullElse(service.options().systemPrompt(), "").length()
+        + memory.messages().stream()
+            .flatMap(SimmerMemory::entriesOf)
+            .mapToLong(entry -> entry.text().length())
+            .sum();
+  }
+
   private void show() {
     feed.memoryChanged(memory.staged());
   }
@@ -119,6 +133,7 @@ final class Agent {
   private final class Requests {
     private final RunningTurn turn;
     private final AtomicInteger count = new AtomicInteger();
+    private volatile boolean underWay;
 
     Requests(RunningTurn turn) {
       this.turn = turn;
@@ -136,6 +151,7 @@ final class Agent {
       if (count.get() > 1) {
         accounts.requireBudget();
       }
+      underWay = true;
     }
 
     void chunk(String text) {
@@ -147,6 +163,7 @@ final class Agent {
     }
 
     void answered(boolean withCalls) {
+      underWay = false;
       // A host that drains would refuse the calls, whereas the next holder can make them.
       if (withCalls && service.draining().get()) {
         turn.halt(Halt.LEFT);

@@ -87,7 +87,7 @@ final class OpenChat {
   void tick() {
     worker.retryIfDue();
     delivery.trigger().retryIfDue();
-    accounts.saveSoonIfChanged();
+    accounts.saveSoonIfChanged(!isAtRest());
   }
 
   /**

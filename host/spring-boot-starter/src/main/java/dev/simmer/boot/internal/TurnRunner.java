@@ -258,12 +258,12 @@ final class TurnRunner {
       }
       memory.add(held.session().id(), unsent);
     }
-    accounts.saveIfPossible();
     // A wake that failed comes again by itself, each time with the same words.
     boolean isNews =
         ending.state() != State.STOPPED && !(row.wake() && ending.state() == State.DROPPED);
     List<Reply> replies = delivery.owed(turn.key(), true, isNews ? ending.failure() : "");
-    held.writer().end(row.id(), ending, replies, service.clock().instant());
+    accounts.saveWith(
+        tally -> held.writer().end(row.id(), ending, replies, tally, service.clock().instant()));
     delivery.stored(replies);
     stoppedTurn =
         Optional.of(row.id()).filter(id -> ending.state() == State.STOPPED && turn.hasEntered());

@@ -45,6 +45,13 @@ public final class Tasks {
     }
   }
 
+  /** Starts a task as {@link #startWhenPossible} does, if it mostly waits, as for the store. */
+  public static void startLightly(HostClock clock, Runnable task) {
+    if (!tryStart(clock::executeLightly, task)) {
+      clock.schedule(RETRY_PAUSE, () -> startLightly(clock, task));
+    }
+  }
+
   /** Runs {@code action} when {@code signal} completes normally, and logs it if it throws. */
   public static <T extends @Nullable Object> void after(
       CompletableFuture<T> signal, Consumer<T> action) {

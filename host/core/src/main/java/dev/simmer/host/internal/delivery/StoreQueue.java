@@ -220,7 +220,7 @@ public final class StoreQueue {
       working = true;
       resting = new CompletableFuture<>();
       CompletableFuture<@Nullable Void> rest = resting;
-      Tasks.startWhenPossible(clock, () -> work(rest));
+      Tasks.startLightly(clock, () -> work(rest));
     }
   }
 

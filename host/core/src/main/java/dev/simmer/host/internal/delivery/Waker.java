@@ -144,7 +144,7 @@ public final class Waker {
     if (!running && isDue()) {
       running = true;
       // A timer of no length lets every other event of this instant come first and join the batch.
-      clock.schedule(Duration.ZERO, () -> Tasks.startWhenPossible(clock, this::run));
+      clock.schedule(Duration.ZERO, () -> Tasks.startLightly(clock, this::run));
     }
   }
 

@@ -200,6 +200,6 @@ public final class SessionLifeCycle {
   }
 
   private void startWhenPossible(Runnable task) {
-    Tasks.startWhenPossible(parts.clock, task);
+    Tasks.startLightly(parts.clock, task);
   }
 }
