@@ -8,6 +8,14 @@ public final class Main {
 
   /** Runs one command and exits with its code. */
   public static void main(String[] arguments) {
+    if (arguments.length > 0 && arguments[0].equals("mcp")) {
+      new Preload().start();
+    }
+    System.exit(SimmerCommand.execute(takeOverProcess(), arguments));
+  }
+
+  /** Returns the process's streams, and leaves only masked standard error to other code. */
+  static Console takeOverProcess() {
     Console console = Console.ofProcess();
     System.setErr(new MaskedStream(System.err));
     // A program may be reading standard output as JSON or MCP, so send anything that a plugin
@@ -17,6 +25,6 @@ public final class Main {
       // The launcher's cleaner would delete the folder too, but only after the exit has been seen.
       new File(System.getProperty("java.io.tmpdir")).deleteOnExit();
     }
-    System.exit(SimmerCommand.execute(console, arguments));
+    return console;
   }
 }

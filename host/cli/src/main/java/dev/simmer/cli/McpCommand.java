@@ -2,7 +2,6 @@ package dev.simmer.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.base.Ascii;
 import dev.simmer.cli.rules.ApplicationRules;
 import dev.simmer.cli.rules.Surroundings;
@@ -20,10 +19,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -134,7 +131,6 @@ final class McpCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     checkDirectory();
-    new Thread(McpCommand::loadSecureRandom, "simmer-preload").start();
     McpEndpoint.Builder endpoint =
         McpEndpoint.builder().fitCallLimit(callLimit == null).followRoots(directory == null);
     endpoint.serveAwait(Installation.registrations(), companion || keepWarm).keepWarm(keepWarm);
@@ -149,7 +145,6 @@ final class McpCommand implements Callable<Integer> {
     try (Services services = Services.start(options, console)) {
       checkKeepWarm(services.host());
       rules.ifPresent(followed -> followed.started(services.host()));
-      new Thread(McpCommand::loadJackson, "simmer-preload").start();
       Session session =
           withTools(options.session(services.host()), services.host())
               .callLimit(requireNonNullElse(callLimit, USUAL_CALL_LIMIT))
@@ -247,17 +242,4 @@ final class McpCommand implements Callable<Integer> {
       case PI -> Optional.empty();
     };
   }
-
-  /** Loads what the session's id needs, while the main thread loads the plugins. */
-  private static void loadSecureRandom() {
-    var unused = UUID.randomUUID();
-  }
-
-  /** Loads the classes that the second reply needs, while the main thread makes the first. */
-  private static void loadJackson() {
-    var unused =
-        new ObjectMapper().convertValue(Map.of("", List.of(1, new Sample(""))), Object.class);
-  }
-
-  private record Sample(String text) {}
 }
