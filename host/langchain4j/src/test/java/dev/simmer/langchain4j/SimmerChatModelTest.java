@@ -1,13 +1,17 @@
 package dev.simmer.langchain4j;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.langchain4j.data.message.AiMessage;
 import dev.langchain4j.data.message.SystemMessage;
 import dev.langchain4j.data.message.UserMessage;
 import dev.langchain4j.model.anthropic.AnthropicChatModel;
 import dev.langchain4j.model.chat.ChatModel;
+import dev.langchain4j.model.chat.ChatRequestOptions;
+import dev.langchain4j.model.chat.StreamingChatModel;
 import dev.langchain4j.model.chat.request.ChatRequest;
+import dev.langchain4j.model.chat.request.ChatRequestParameters;
 import dev.langchain4j.model.chat.response.ChatResponse;
 import dev.langchain4j.model.chat.response.PartialResponse;
 import dev.langchain4j.model.chat.response.PartialResponseContext;
@@ -29,6 +33,7 @@ import dev.simmer.ttl.CacheRetention;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -187,8 +192,23 @@ class SimmerChatModelTest {
         .keepingWarm()
         .chat(LONG);
     CompletableFuture<Boolean> cancelled = new CompletableFuture<>();
-    SimmerStreamingChatModel.of(
-            session, Clients.ANTHROPIC.streaming(provider.url(), CacheRetention.SHORT))
+    CompletableFuture<Thread> replying = new CompletableFuture<>();
+    StreamingChatModel client = Clients.ANTHROPIC.streaming(provider.url(), CacheRetention.SHORT);
+    StreamingChatModel watched =
+        new StreamingChatModel() {
+          @Override
+          public void chat(
+              ChatRequest request, ChatRequestOptions options, StreamingChatResponseHandler to) {
+            replying.complete(Thread.currentThread());
+            client.chat(request, options, to);
+          }
+
+          @Override
+          public ChatRequestParameters defaultRequestParameters() {
+            return client.defaultRequestParameters();
+          }
+        };
+    SimmerStreamingChatModel.of(session, watched)
         .chat(
             "Hello.",
             new StreamingChatResponseHandler() {
@@ -207,6 +227,13 @@ class SimmerChatModelTest {
               }
             });
     assertThat(cancelled.get()).isTrue();
+    // The request ends on a thread that the manual clock does not wait for.
+    await()
+        .atMost(Duration.ofMinutes(1))
+        .until(
+            () ->
+                Stream.of(replying.get().getStackTrace())
+                    .noneMatch(frame -> frame.getClassName().equals(Replier.class.getName())));
 
     assertRefreshedDuringABuild();
   }

@@ -1,11 +1,11 @@
 package dev.simmer.host.spi;
 
 import dev.simmer.host.time.HostClock;
-import dev.simmer.ttl.Model;
 import dev.simmer.sdk.JobHandle;
+import dev.simmer.ttl.Model;
 import java.nio.file.Path;
-import java.util.List;
 import java.time.Duration;
+import java.util.List;
 import java.util.Set;
 
 /**
