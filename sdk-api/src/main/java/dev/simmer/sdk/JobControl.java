@@ -17,6 +17,17 @@ public interface JobControl {
   void stop();
 
   /**
+   * Returns whether the work was over before {@link #stop()} was called. The job then counts as
+   * having exited, even if it was told to stop while its tool was collecting the outcome. The host
+   * asks once, when the tool has returned.
+   *
+   * @since 0.3.0
+   */
+  default boolean endedByItself() {
+    return false;
+  }
+
+  /**
    * Returns whether some of the work outlives the tool's method, as a server started with {@code &}
    * does. While it does, the job's output stays open, and stopping the job or closing its session
    * calls {@link #stop()}. The host calls this method only after the tool has returned. It calls it

@@ -57,6 +57,7 @@ public final class RunningCommand implements JobControl, LeftoverReader.Leftover
   private volatile boolean stopping;
   private volatile boolean stopped;
   private volatile boolean leftBehind;
+  private volatile boolean endedByItself;
 
   /** Whether it was killed at its timeout while it had no host. */
   private boolean overdue;
@@ -204,6 +205,7 @@ public final class RunningCommand implements JobControl, LeftoverReader.Leftover
       if (isDetached()) {
         return OptionalInt.empty();
       }
+      endedByItself = !stopping;
       boolean allGone = awaitStragglers();
       shell.drain();
       survival.end(shell.exitCode().orElseThrow());
@@ -282,6 +284,11 @@ public final class RunningCommand implements JobControl, LeftoverReader.Leftover
   @Override
   public boolean isOpen() {
     return closed.getCount() > 0;
+  }
+
+  @Override
+  public boolean endedByItself() {
+    return endedByItself;
   }
 
   /** Never blocks. It says no only once the leftovers' last output has been copied. */

@@ -10,12 +10,14 @@ import dev.simmer.host.internal.job.JobRow;
 import dev.simmer.host.internal.job.JobTable;
 import dev.simmer.host.internal.job.Question;
 import dev.simmer.host.internal.job.Question.Answer;
+import dev.simmer.host.internal.job.Stopper;
 import dev.simmer.host.internal.job.TrackedJob;
 import dev.simmer.host.internal.output.masking.MaskedLogger;
 import dev.simmer.host.internal.toolbox.AttachmentSanitizer;
 import dev.simmer.host.internal.toolbox.ResultSanitizer;
 import dev.simmer.host.internal.toolbox.Toolbox;
 import dev.simmer.host.time.HostClock;
+import dev.simmer.sdk.JobControl;
 import dev.simmer.sdk.ToolException;
 import dev.simmer.sdk.ToolResult;
 import dev.simmer.sdk.ToolSpec.Trait;
@@ -278,6 +280,7 @@ final class RunningCall {
   }
 
   private void conclude(ToolResult returned) {
+    job.stopper().control().ifPresent(control -> Stopper.tell(control, this::noteIfEndedByItself));
     job.stopper().control().ifPresent(replies::tellWhenEndingIsRecorded);
     job.stopper()
         .afterLeftovers(
@@ -286,6 +289,12 @@ final class RunningCall {
               lease.close();
             });
     end(returned);
+  }
+
+  private void noteIfEndedByItself(JobControl control) {
+    if (control.endedByItself()) {
+      job.noteExit();
+    }
   }
 
   private void end(ToolResult returned) {

@@ -28,6 +28,9 @@ final class Race {
   private boolean detached;
 
   @GuardedBy("this")
+  private boolean exitCameFirst;
+
+  @GuardedBy("this")
   private @Nullable JobStatus stopReason;
 
   @GuardedBy("this")
@@ -82,9 +85,18 @@ final class Race {
       return Optional.empty();
     }
     ended = true;
-    JobStatus status = stopReason != null ? stopReason : JobStatus.EXITED;
+    JobStatus status = stopReason == null ? JobStatus.EXITED : stopReason;
+    if (exitCameFirst && status != JobStatus.LOST) {
+      status = JobStatus.EXITED;
+      stopCause = "";
+    }
     return Optional.of(
         new Ending(status, returned.exitCode(), returned.isError(), returned.text(), stopCause));
+  }
+
+  /** Notes that the work was over before any stop reached it. */
+  synchronized void noteExit() {
+    exitCameFirst = true;
   }
 
   synchronized boolean isHandedOff() {

@@ -265,6 +265,11 @@ public final class TrackedJob implements JobHandle {
         });
   }
 
+  /** Notes that the work was over before any stop reached it. */
+  public void noteExit() {
+    race.noteExit();
+  }
+
   /** Ends the job, and returns its ending to the one caller who must report it. */
   public Optional<Ending> end(ToolResult returned) {
     // The finished job is kept, and these callbacks would keep its plugin's classes loaded.
