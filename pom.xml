@@ -285,6 +285,16 @@
         <version>1.38.0</version>
       </dependency>
       <dependency>
+        <groupId>jakarta.servlet</groupId>
+        <artifactId>jakarta.servlet-api</artifactId>
+        <version>6.1.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.eclipse.jetty.ee11</groupId>
+        <artifactId>jetty-ee11-servlet</artifactId>
+        <version>12.1.15</version>
+      </dependency>
+      <dependency>
         <groupId>net.java.dev.jna</groupId>
         <artifactId>jna</artifactId>
         <version>${jna.version}</version>
@@ -630,6 +640,8 @@
                   <exclude>dev.simmer.host.JobView#failed()</exclude>
                   <exclude>dev.simmer.host.JobView#handOff()</exclude>
                   <exclude>dev.simmer.host.JobView#handOff(java.lang.String)</exclude>
+                  <exclude>dev.simmer.host.JobView#isVacant()</exclude>
+                  <exclude>dev.simmer.host.JobView#isWaitingForInput()</exclude>
                   <exclude>dev.simmer.host.JobView#output()</exclude>
                   <exclude>dev.simmer.host.JobView#output(int)</exclude>
                   <exclude>dev.simmer.host.JobView#parkedUntil()</exclude>

@@ -44,6 +44,7 @@ import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,6 +67,7 @@ public final class Host implements AutoCloseable {
   private final Jobs jobs;
   private final Runnable stopWatchingStore;
   private volatile @Nullable MailWatch mail;
+  private volatile Predicate<String> ignoresMail = sessionId -> false;
   private volatile Generation generation;
   private boolean draining;
   private boolean closed;
@@ -231,8 +233,29 @@ public final class Host implements AutoCloseable {
       sessions.leaveWaitingJobsOnRelease();
       BooleanSupplier hasRoom =
           () -> resources.slots().hasRoom(generation.settings().limits().hostJobs());
-      mail = new MailWatch(store, clock(), hasRoom, requireNonNull(callback));
+      mail =
+          new MailWatch(
+              store, clock(), hasRoom, id -> ignoresMail.test(id), requireNonNull(callback));
     }
+  }
+
+  /**
+   * Keeps these sessions from the callback of {@link #onMail}, because their mail has to wait until
+   * a client comes for it.
+   *
+   * @since 0.3.0
+   */
+  public synchronized void ignoreMail(Predicate<String> sessionIds) {
+    ignoresMail = ignoresMail.or(sessionIds);
+  }
+
+  /**
+   * Returns whether the host was given a store, so that sessions and jobs can outlive it.
+   *
+   * @since 0.3.0
+   */
+  public boolean hasStore() {
+    return store != null;
   }
 
   /**

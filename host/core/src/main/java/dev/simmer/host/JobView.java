@@ -98,6 +98,21 @@ public interface JobView {
   /** Returns the name of the host that has it, unless that is this one or none. */
   Optional<String> otherHost();
 
+  /**
+   * Returns whether it has not ended and no host has it. The session's next holder then resumes it,
+   * or records it as lost.
+   *
+   * @since 0.3.0
+   */
+  boolean isVacant();
+
+  /**
+   * Returns whether it is running but blocked on input.
+   *
+   * @since 0.3.0
+   */
+  boolean isWaitingForInput();
+
   /** Returns the approval for which it waits, if it does. */
   Optional<Approval> approval();
 

@@ -13,9 +13,11 @@ import dev.simmer.host.internal.call.CallbackToken;
 import dev.simmer.host.internal.concurrent.Tasks;
 import dev.simmer.host.internal.delivery.StoreQueue;
 import dev.simmer.host.internal.job.Requests;
+import dev.simmer.host.internal.job.StoredResults;
 import dev.simmer.host.internal.job.TrackedJob;
 import dev.simmer.host.internal.session.HostSessions;
 import dev.simmer.host.time.HostClock;
+import dev.simmer.sdk.ToolResult;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -108,6 +110,14 @@ public final class Jobs {
         .<JobView>map(own -> new LiveJobView(own, clock))
         .findFirst()
         .or(() -> Optional.ofNullable(store).flatMap(shared -> shared.job(job)).map(this::view));
+  }
+
+  /**
+   * Returns the result of a job whose ending is in the store, as its call would have had it with no
+   * hand-off. It has the tool's details and attachments only until its event is acknowledged.
+   */
+  public Optional<ToolResult> result(JobRef job) {
+    return Optional.ofNullable(store).flatMap(shared -> StoredResults.of(shared, job));
   }
 
   /** Sends a job to the background, as {@link JobView#handOff(String)} does. */

@@ -100,6 +100,16 @@ record LiveJobView(TrackedJob job, HostClock clock) implements JobView {
   }
 
   @Override
+  public boolean isVacant() {
+    return false;
+  }
+
+  @Override
+  public boolean isWaitingForInput() {
+    return job.isWaitingForInput();
+  }
+
+  @Override
   public Optional<Approval> approval() {
     return job.phase().openQuestion().map(Approval::new);
   }

@@ -79,7 +79,7 @@ public final class Session implements AutoCloseable {
    * @since 0.3.0
    */
   public SessionControl control() {
-    return new AdaptersView(parts);
+    return new AdaptersView(lifeCycle, parts);
   }
 
   /** Returns the tools, in order of name. They change only with a reload, and between turns. */

@@ -106,6 +106,16 @@ record StoredJobView(JobRecord row, StoredJob stored) implements JobView {
   }
 
   @Override
+  public boolean isVacant() {
+    return row.claim().vacant();
+  }
+
+  @Override
+  public boolean isWaitingForInput() {
+    return row.display().waitingForInput();
+  }
+
+  @Override
   public Optional<Approval> approval() {
     return StoredJob.openQuestion(row, stored.clock()).map(asked -> new Approval(stored, asked));
   }

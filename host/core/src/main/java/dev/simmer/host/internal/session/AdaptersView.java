@@ -2,6 +2,8 @@ package dev.simmer.host.internal.session;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.simmer.host.Delivery;
+import dev.simmer.host.internal.delivery.Receipt;
 import dev.simmer.host.internal.job.TrackedJob;
 import dev.simmer.host.spi.SessionControl;
 import dev.simmer.host.time.HostClock;
@@ -16,7 +18,8 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** A session as adapters see it. */
-public record AdaptersView(SessionParts parts) implements SessionControl {
+public record AdaptersView(SessionLifeCycle lifeCycle, SessionParts parts)
+    implements SessionControl {
   @Override
   public HostClock clock() {
     return parts.clock;
@@ -62,5 +65,27 @@ public record AdaptersView(SessionParts parts) implements SessionControl {
   @Override
   public boolean hasEvents() {
     return parts.inbox.hasUnseenEvents();
+  }
+
+  @Override
+  public Delivery showEnding(String jobId) {
+    Receipt receipt = parts.inbox.newReceipt();
+    receipt.showEnding(jobId);
+    return new Delivery() {
+      @Override
+      public void acknowledge() {
+        receipt.acknowledgeAndFlush();
+      }
+
+      @Override
+      public void takeBack() {
+        receipt.takeBack();
+      }
+    };
+  }
+
+  @Override
+  public void giveWay() {
+    lifeCycle.giveWay();
   }
 }

@@ -14,6 +14,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -51,12 +52,22 @@ public final class MailWatch {
   private final CompletableFuture<@Nullable Void> closing = new CompletableFuture<>();
 
   public MailWatch(
-      InboxStore store, HostClock clock, BooleanSupplier hasRoom, Consumer<String> callback) {
+      InboxStore store,
+      HostClock clock,
+      BooleanSupplier hasRoom,
+      Predicate<String> ignored,
+      Consumer<String> callback) {
     this.hasRoom = hasRoom;
     this.store = store;
     this.clock = clock;
     this.callback = callback;
-    stopWatching = store.watchMail(this::arrived);
+    stopWatching =
+        store.watchMail(
+            sessionId -> {
+              if (!ignored.test(sessionId)) {
+                arrived(sessionId);
+              }
+            });
   }
 
   /** Returns the hold that was taken for a session that is now being opened, if there is one. */

@@ -32,6 +32,7 @@ public final class SessionLifeCycle {
   private final AtomicBoolean announced = new AtomicBoolean();
   private volatile Runnable stopWatching = () -> {};
   private volatile @Nullable String displacedBy;
+  private volatile boolean gaveWay;
   private volatile boolean released;
   private volatile boolean draining;
 
@@ -86,14 +87,24 @@ public final class SessionLifeCycle {
     Tasks.after(taken.whenDisplaced(), this::displaced);
   }
 
-  /** Takes the session back from the host that displaced this one, once that has let go. */
+  /** Lets go of the hold, and leaves the session as it would be if another host had taken it. */
+  void giveWay() {
+    if (parts.link.durable() && isHeld()) {
+      gaveWay = true;
+      parts.stopServing();
+      parts.clock.awaitInRealTime(letGoOnceWritten(), PATIENCE_WITH_STORE);
+    }
+  }
+
+  /** Takes the session back after giving way or being displaced, unless another host holds it. */
   public void holdAgain() {
     checkState(!released && !draining, "the session is closed or released");
-    if (displacedBy != null) {
+    if (displacedBy != null || gaveWay) {
       SessionHold taken = new SessionHold(parts.store, parts.id);
       parts.useHold(taken);
       catchUp(() -> {});
       displacedBy = null;
+      gaveWay = false;
       parts.waker.reopen();
       Tasks.after(taken.whenDisplaced(), this::displaced);
     }
@@ -102,12 +113,13 @@ public final class SessionLifeCycle {
   /** Throws, and says why, unless this host holds the session. */
   public void checkHeld() {
     checkState(!released, "the session is closed or released");
+    checkState(!gaveWay, "this host has given up its hold of session %s", parts.id);
     String other = displacedBy;
     checkState(other == null, "another host, %s, has taken session %s", other, parts.id);
   }
 
   public boolean isHeld() {
-    return !released && displacedBy == null;
+    return !released && !gaveWay && displacedBy == null;
   }
 
   /**
