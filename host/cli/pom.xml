@@ -57,6 +57,12 @@
       <artifactId>slf4j-simple</artifactId>
       <scope>runtime</scope>
     </dependency>
+    <dependency>
+      <!-- It goes in lib/http, which the launcher adds to the class path only for an HTTP server. -->
+      <groupId>org.eclipse.jetty.ee11</groupId>
+      <artifactId>jetty-ee11-servlet</artifactId>
+      <scope>provided</scope>
+    </dependency>
 
     <!-- The bundled plugins: built before this module, but loaded by pf4j and never linked. -->
     <dependency>

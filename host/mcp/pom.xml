@@ -12,7 +12,7 @@
   </parent>
 
   <artifactId>simmer-mcp</artifactId>
-  <description>A session as an MCP server.</description>
+  <description>An MCP server, on a pair of streams or in a servlet container.</description>
 
   <properties>
     <simmer.module>dev.simmer.mcp</simmer.module>
@@ -42,6 +42,16 @@
           <artifactId>json-schema-validator</artifactId>
         </exclusion>
       </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>jakarta.servlet</groupId>
+      <artifactId>jakarta.servlet-api</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.eclipse.jetty.ee11</groupId>
+      <artifactId>jetty-ee11-servlet</artifactId>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>dev.simmer</groupId>

@@ -29,6 +29,15 @@
       <outputDirectory>lib</outputDirectory>
       <useProjectArtifact>false</useProjectArtifact>
     </dependencySet>
+    <dependencySet>
+      <outputDirectory>lib/http</outputDirectory>
+      <useProjectArtifact>false</useProjectArtifact>
+      <scope>provided</scope>
+      <includes>
+        <include>jakarta.servlet:*</include>
+        <include>org.eclipse.jetty*:*</include>
+      </includes>
+    </dependencySet>
   </dependencySets>
 
   <fileSets>

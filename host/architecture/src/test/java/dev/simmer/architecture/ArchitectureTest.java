@@ -44,7 +44,7 @@ class ArchitectureTest {
           entry("springai", "ttl sdk host dialogue"),
           entry(
               "boot",
-              "sdk host store dialogue springai terminal bashtimeout guard audit sandbox waits"),
+              "sdk host store mcp dialogue springai terminal bashtimeout guard audit sandbox waits"),
           entry("testkit", "ttl sdk host"),
           entry("cli", "ttl sdk host store mcp guard"),
           entry("audit", "sdk"),
@@ -108,6 +108,7 @@ class ArchitectureTest {
 
   @ParameterizedTest(name = "{0} may use: {1}")
   @CsvSource({
+    "http, protocol tasks companion messages transport",
     "protocol, tasks companion messages transport",
     "tasks, messages transport",
     "companion, messages transport",

@@ -15,6 +15,7 @@ import dev.simmer.host.config.PluginStatus;
 import dev.simmer.mcp.McpEndpoint;
 import dev.simmer.ttl.PromptCache;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -33,7 +34,7 @@ import picocli.CommandLine.Option;
 @Command(
     name = "mcp",
     description = {
-      "Serves every plugin's tools over MCP, on standard input and output.",
+      "Serves every plugin's tools over MCP, on standard input and output or over HTTP.",
       "At the end of input it stops its jobs, except those that a store lets resume, and exits."
     },
     footer = "")
@@ -50,6 +51,14 @@ final class McpCommand implements Callable<Integer> {
   private static final Duration TIME_FOR_FIRST_REPLY = Duration.ofMillis(200);
 
   private final Console console;
+
+  @Option(
+      names = "--http",
+      paramLabel = "[HOST:]PORT",
+      converter = ListenAddress.class,
+      description =
+          "Serves at /mcp, to clients that send the setting mcp.token. The host is 127.0.0.1 by default.")
+  private @Nullable InetSocketAddress http;
 
   @Option(
       names = "--call-limit",
@@ -121,6 +130,9 @@ final class McpCommand implements Callable<Integer> {
 
   /** Throws what would keep the server from starting, other than a failure of its store. */
   void checkOptions() {
+    if (http != null) {
+      throw new UsageException("--http is for a server that you start, not the application.");
+    }
     checkDirectory();
     try (Host trial = options.host(console).build()) {
       var unused = options.session(trial);
@@ -131,6 +143,24 @@ final class McpCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     checkDirectory();
+    return http == null ? serveStreams() : serveHttp(http);
+  }
+
+  private int serveHttp(InetSocketAddress address) {
+    if (companion || keepWarm || application != null) {
+      throw new UsageException(
+          "--companion, --keep-warm and --app need an application that starts the server, so they"
+              + " do not go with --http.");
+    } else if (options.store().namedSession().isPresent()) {
+      throw new UsageException(
+          "--session does not go with --http. Give --store, and name a session in the client's URL:"
+              + " /mcp?session=NAME.");
+    }
+    Path here = requireNonNullElse(directory, Path.of(""));
+    return new McpOverHttp(console, options, address, Optional.ofNullable(callLimit), here).serve();
+  }
+
+  private int serveStreams() throws IOException {
     McpEndpoint.Builder endpoint =
         McpEndpoint.builder().fitCallLimit(callLimit == null).followRoots(directory == null);
     endpoint.serveAwait(Installation.registrations(), companion || keepWarm).keepWarm(keepWarm);

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 final class Services implements AutoCloseable {
   private final Host host;
   private final @Nullable JdbcStore store;
-  private @Nullable Session resumable;
+  private Runnable beforeClose = () -> {};
 
   private Services(Host host, @Nullable JdbcStore store) {
     this.host = host;
@@ -57,16 +57,21 @@ final class Services implements AutoCloseable {
 
   /** With a store, has {@link #close} leave the session's resumable jobs for its next holder. */
   synchronized void releaseAtClose(Session session) {
-    resumable = session;
+    if (store != null) {
+      beforeClose(session::release);
+    }
+  }
+
+  /** Sets what {@link #close} does first, once. */
+  synchronized void beforeClose(Runnable action) {
+    beforeClose = action;
   }
 
   /** Synchronized, so that the JVM does not halt while another thread is still stopping jobs. */
   @Override
   public synchronized void close() {
-    if (store != null && resumable != null) {
-      resumable.release();
-      resumable = null;
-    }
+    beforeClose.run();
+    beforeClose = () -> {};
     host.close();
     if (store != null) {
       store.close();

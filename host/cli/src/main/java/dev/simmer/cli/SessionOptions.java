@@ -2,6 +2,7 @@ package dev.simmer.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.simmer.cli.http.McpHttpPlugin;
 import dev.simmer.host.Host;
 import dev.simmer.host.Session;
 import dev.simmer.host.config.Configuration;
@@ -42,7 +43,8 @@ final class SessionOptions {
 
   @Mixin private final StoreOptions store = new StoreOptions();
 
-  private final List<ToolPlugin> ownPlugins = new ArrayList<>();
+  private final McpHttpPlugin http = new McpHttpPlugin();
+  private final List<ToolPlugin> ownPlugins = new ArrayList<>(List.of(http));
   private final List<Setting> imposed = new ArrayList<>();
 
   /** Gives every host that is built from now on a plugin, and settings that outrank the user's. */
@@ -53,6 +55,11 @@ final class SessionOptions {
 
   Optional<Model> model() {
     return model.model();
+  }
+
+  /** Returns the section {@code mcp} as the latest host read it. */
+  McpHttpPlugin.Values http() {
+    return http.values();
   }
 
   StoreOptions store() {

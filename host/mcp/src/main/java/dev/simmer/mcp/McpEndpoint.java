@@ -7,7 +7,8 @@ import dev.simmer.host.Host;
 import dev.simmer.host.Session;
 import dev.simmer.mcp.internal.companion.Wakes;
 import dev.simmer.mcp.internal.messages.ToolRequest;
-import dev.simmer.mcp.internal.protocol.ClientService;
+import dev.simmer.mcp.internal.protocol.SessionServer;
+import dev.simmer.mcp.internal.protocol.StreamService;
 import dev.simmer.mcp.internal.protocol.UnaskedApprovals;
 import dev.simmer.sdk.Attribute;
 import java.io.IOException;
@@ -154,7 +155,13 @@ public final class McpEndpoint {
     public void serve(Host host, Session session, InputStream in, OutputStream out)
         throws IOException {
       try (Wakes wakes = new Wakes(host, session, awaitPrefix, companion, keepWarm)) {
-        new ClientService(fitCallLimit, followRoots, List.copyOf(experimental), unasked)
+        new StreamService(
+                new SessionServer.Options(
+                    fitCallLimit,
+                    followRoots,
+                    /* remote= */ false,
+                    List.copyOf(experimental),
+                    unasked))
             .serve(host, session, wakes, in, out);
       }
     }

@@ -48,7 +48,7 @@ abstract class ServedSession {
 
   void serve(Configuration.Builder settings) throws Exception {
     host = newHost().clock(clock).configuration(settings.build()).plugin(this::tools).build();
-    session = host.newSession().callLimit(Duration.ofSeconds(50)).open();
+    session = newSession(host).callLimit(Duration.ofSeconds(50)).open();
     Pipe requests = Pipe.open();
     Pipe replies = Pipe.open();
     client =
@@ -67,6 +67,10 @@ abstract class ServedSession {
 
   Host.Builder newHost() {
     return Host.builder();
+  }
+
+  Session.Builder newSession(Host opener) {
+    return opener.newSession();
   }
 
   McpEndpoint.Builder endpoint() {

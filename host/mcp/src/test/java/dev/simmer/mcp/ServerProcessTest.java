@@ -11,6 +11,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -86,6 +87,39 @@ class ServerProcessTest {
     assertThat(servers.get(0).waitFor(HANG_GUARD.toSeconds(), TimeUnit.SECONDS)).isTrue();
     assertThat(servers.get(0).exitValue()).isZero();
     await().atMost(HANG_GUARD).until(() -> commands.stream().noneMatch(ProcessHandle::isAlive));
+  }
+
+  @Test
+  void aTaskThatIsCancelledJustAfterItsCommandExitedIsCompleted() throws Exception {
+    Client client = start();
+    client.declare(Client.TASKS);
+    // The host waits a moment for the straggler, which tells when bash has gone.
+    String command =
+        """
+        until [ -e go ]; do sleep 0.01; done; rm go
+        { while kill -0 $$ 2>/dev/null; do sleep 0.002; done; sleep 0.02; touch gone; sleep 900; } &
+        echo built""";
+    for (int round = 0; round < (BURSTS + 1) / 2; round++) {
+      JsonNode created = client.call("bash", Map.of("command", command, "wait", 0.01));
+      Map<String, Object> task = Map.of("taskId", created.get("taskId"));
+      Files.createFile(directory.resolve("go"));
+      await()
+          .pollInterval(Duration.ofMillis(1))
+          .atMost(HANG_GUARD)
+          .until(() -> Files.deleteIfExists(directory.resolve("gone")));
+
+      client.result("tasks/cancel", task);
+
+      JsonNode done =
+          await()
+              .pollInSameThread()
+              .atMost(HANG_GUARD)
+              .until(() -> client.result("tasks/get", task), state -> !state.get("ttlMs").isNull());
+      assertThat(done.get("status").asText()).isEqualTo("completed");
+      assertThat(done.at("/result/isError").asBoolean()).isFalse();
+      assertThat(text(done.get("result"))).startsWith("built");
+    }
+    client.hangUp();
   }
 
   @Test

@@ -6,6 +6,7 @@ import io.modelcontextprotocol.modern.McpSchema.ElicitFormRequest;
 import io.modelcontextprotocol.modern.McpSchema.InputRequiredResult;
 import io.modelcontextprotocol.modern.McpSchema.Result;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -22,45 +23,59 @@ public final class Elicitation {
           "properties",
           Map.of("approve", Map.of("type", "boolean", "title", "Run it", "default", false)));
 
-  private static final String PERSON = "the MCP client's user";
+  /** An approval that {@code person}, who is the client's user, may give. */
+  public record Question(Approval approval, String person) {
+    /** Asks a classic client, and withdraws the form if the wait ends first. */
+    public void ask(ClientRequests client) {
+      CompletableFuture<Map<?, ?>> answer = client.send(METHOD, params(approval));
+      var unused = answer.thenAccept(this::apply);
+      var unusedToo = approval.decision().thenRun(() -> answer.cancel(false));
+    }
+
+    /** Asks a modern client, which then repeats its request with the answer and {@code state}. */
+    public Result inputRequired(String state) {
+      return InputRequiredResult.builder()
+          .elicit(KEY, ElicitFormRequest.builder(approval.text(), FORM).build())
+          .requestState(state)
+          .build();
+    }
+
+    public void apply(@Nullable Object result) {
+      Map<?, ?> answer = result instanceof Map<?, ?> fields ? fields : Map.of();
+      Object action = answer.get("action");
+      if ("accept".equals(action)
+          && answer.get("content") instanceof Map<?, ?> form
+          && Boolean.TRUE.equals(form.get("approve"))) {
+        approval.approve(person);
+      } else if ("accept".equals(action) || "decline".equals(action)) {
+        approval.refuse(person, "");
+      } else {
+        approval.dismiss("the client closed the question without an answer.");
+      }
+    }
+  }
 
   private Elicitation() {}
+
+  /** Returns the name under which the client's user acts, given the session's user. */
+  public static String person(Optional<String> user) {
+    return user.orElse("the MCP client's user");
+  }
+
+  /** Returns nothing if the call needs another approver, for whom it then goes on waiting. */
+  public static Optional<Question> question(Approval approval, Optional<String> user) {
+    String person = person(user);
+    return approval.mayApprove(person)
+        ? Optional.of(new Question(approval, person))
+        : Optional.empty();
+  }
 
   public static Map<String, Object> params(Approval approval) {
     return Map.of("message", approval.text(), "requestedSchema", FORM);
   }
 
-  /** Asks a classic client, and withdraws the form if the wait ends first. */
-  public static void ask(ClientRequests client, Approval approval) {
-    CompletableFuture<Map<?, ?>> answer = client.send(METHOD, params(approval));
-    var unused = answer.thenAccept(result -> apply(result, approval));
-    var unusedToo = approval.decision().thenRun(() -> answer.cancel(false));
-  }
-
-  /** Asks a modern client, which then repeats its request with the answer and {@code state}. */
-  public static Result inputRequired(Approval approval, String state) {
-    return InputRequiredResult.builder()
-        .elicit(KEY, ElicitFormRequest.builder(approval.text(), FORM).build())
-        .requestState(state)
-        .build();
-  }
-
   /** Returns the answer among the {@code inputResponses} of a modern request, if it has one. */
   public static @Nullable Object response(Map<?, ?> params, String key) {
     return params.get("inputResponses") instanceof Map<?, ?> responses ? responses.get(key) : null;
-  }
-
-  public static void apply(@Nullable Object result, Approval approval) {
-    Map<?, ?> answer = result instanceof Map<?, ?> fields ? fields : Map.of();
-    Object action = answer.get("action");
-    if ("accept".equals(action)
-        && answer.get("content") instanceof Map<?, ?> form
-        && Boolean.TRUE.equals(form.get("approve"))) {
-      approval.approve(PERSON);
-    } else if ("accept".equals(action) || "decline".equals(action)) {
-      approval.refuse(PERSON, "");
-    } else {
-      approval.dismiss("the client closed the question without an answer.");
-    }
   }
 }

@@ -11,14 +11,12 @@ import java.util.Map;
  * The deliveries that one reply carries. They are acknowledged once the reply has been written, and
  * taken back if it cannot be, or if the client cancels its request.
  */
-public final class Receipts {
+public final class Receipts implements Delivery {
   private static final String KEY = Receipts.class.getName();
 
-  private record Callbacks(Runnable onAcknowledged, Runnable onTakenBack) implements Delivery {
+  private record Undo(Runnable onTakenBack) implements Delivery {
     @Override
-    public void acknowledge() {
-      onAcknowledged.run();
-    }
+    public void acknowledge() {}
 
     @Override
     public void takeBack() {
@@ -34,8 +32,8 @@ public final class Receipts {
   }
 
   /** Returns the context through which {@link #of} finds these while the request is handled. */
-  public McpTransportContext asContext() {
-    return McpTransportContext.create(Map.of(KEY, this));
+  public McpTransportContext addTo(McpTransportContext context) {
+    return context.putAll(Map.of(KEY, this));
   }
 
   public void add(Delivery delivery) {
@@ -48,22 +46,20 @@ public final class Receipts {
     delivery.takeBack();
   }
 
-  public void onAcknowledged(Runnable action) {
-    add(new Callbacks(action, () -> {}));
-  }
-
   public void onTakenBack(Runnable action) {
-    add(new Callbacks(() -> {}, action));
+    add(new Undo(action));
   }
 
   public synchronized boolean isEmpty() {
     return deliveries.isEmpty();
   }
 
+  @Override
   public void acknowledge() {
     copy().forEach(Delivery::acknowledge);
   }
 
+  @Override
   public void takeBack() {
     synchronized (this) {
       takenBack = true;

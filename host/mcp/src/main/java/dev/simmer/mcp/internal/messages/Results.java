@@ -7,6 +7,7 @@ import dev.simmer.host.Session;
 import dev.simmer.host.inbox.Event;
 import dev.simmer.sdk.Attachment;
 import dev.simmer.sdk.ToolResult;
+import io.modelcontextprotocol.modern.McpSchema.AudioContent;
 import io.modelcontextprotocol.modern.McpSchema.BlobResourceContents;
 import io.modelcontextprotocol.modern.McpSchema.CallToolResult;
 import io.modelcontextprotocol.modern.McpSchema.Content;
@@ -83,6 +84,8 @@ public final class Results {
   private static Content content(Attachment file) {
     if (IMAGES.contains(file.mediaType())) {
       return ImageContent.builder(base64(file), file.mediaType()).build();
+    } else if (file.mediaType().startsWith("audio/")) {
+      return AudioContent.builder(base64(file), file.mediaType()).build();
     }
     String uri = "attachment:///" + URLEncoder.encode(file.name(), UTF_8).replace("+", "%20");
     ResourceContents contents =

@@ -2,6 +2,7 @@ package dev.simmer.mcp.internal.protocol;
 
 import static java.util.stream.Collectors.toMap;
 
+import com.google.common.collect.Comparators;
 import dev.simmer.host.Session;
 import dev.simmer.mcp.internal.companion.Wakes;
 import java.time.Duration;
@@ -34,17 +35,20 @@ final class ClientFit {
           "opencode", Duration.ofSeconds(240),
           "pi", Duration.ofSeconds(240));
 
+  /** Proxies commonly cut a request that is silent for 60 s. */
+  private static final Duration LONGEST_REMOTE_LIMIT = Duration.ofSeconds(50);
+
   private final Session session;
-  private final boolean choosesCallLimit;
+  private final SessionServer.Options options;
   private final Wakes wakes;
   private final List<String> experimental;
   private boolean cancelsAnsweredCalls;
 
-  ClientFit(Session session, boolean choosesCallLimit, Wakes wakes, List<String> experimental) {
-    this.experimental = experimental;
+  ClientFit(Session session, Wakes wakes, SessionServer.Options options) {
     this.session = session;
-    this.choosesCallLimit = choosesCallLimit;
     this.wakes = wakes;
+    this.options = options;
+    experimental = options.experimental();
   }
 
   /**
@@ -60,7 +64,6 @@ final class ClientFit {
   }
 
   boolean offersTasks() {
-    // A task hides the notice, and with it the job's id. A companion does the same work without.
     return !wakes.arePromised();
   }
 
@@ -78,8 +81,10 @@ final class ClientFit {
         wakes.limitRefreshesInARow(() -> claudesStopHookCap() / 2);
       }
       Duration limit = CALL_LIMITS.get(name);
-      if (choosesCallLimit && limit != null) {
-        session.control().limitCalls(limit);
+      if (options.fitCallLimit() && limit != null) {
+        session
+            .control()
+            .limitCalls(options.remote() ? Comparators.min(limit, LONGEST_REMOTE_LIMIT) : limit);
       }
     }
   }

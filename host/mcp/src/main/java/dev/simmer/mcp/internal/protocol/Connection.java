@@ -10,6 +10,7 @@ import dev.simmer.mcp.internal.transport.Incoming;
 import dev.simmer.mcp.internal.transport.MessageReader;
 import dev.simmer.mcp.internal.transport.MessageWriter;
 import dev.simmer.mcp.internal.transport.ReplyLine;
+import io.modelcontextprotocol.common.McpTransportContext;
 import io.modelcontextprotocol.modern.JsonRpc;
 import io.modelcontextprotocol.modern.JsonRpc.JSONRPCMessage;
 import io.modelcontextprotocol.modern.JsonRpc.JSONRPCNotification;
@@ -35,23 +36,24 @@ import org.slf4j.LoggerFactory;
 import reactor.core.publisher.BaseSubscriber;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.SignalType;
+import reactor.core.scheduler.Schedulers;
 
 /**
- * The requests in flight on one pair of streams. It replaces the SDK's stdio transport, which
- * answers neither an oversized line nor the requests that came just before the end of input.
+ * One client's requests in flight. On a pair of streams it replaces the SDK's stdio transport,
+ * which answers neither an oversized line nor the requests that came just before the end of input.
  */
-final class Connection {
+public final class Connection {
   private static final Logger LOG = LoggerFactory.getLogger(Connection.class);
 
   /** Each request may take a thread, so a client that reads no replies must be held to a number. */
   private static final int MOST_IN_FLIGHT = 2048;
 
   private final DualEraServer server;
-  private final ClientRequests client;
+  private final ClientRequests client = new ClientRequests();
   private final Consumer<JSONRPCNotification> onNotified;
   private final HostClock clock;
   private final WrittenReplies written;
-  private final MessageWriter writer;
+  private final boolean remote;
   private final Map<Object, Exchange> inFlight = new ConcurrentHashMap<>();
 
   /**
@@ -61,20 +63,18 @@ final class Connection {
    */
   Connection(
       DualEraServer server,
-      ClientRequests client,
       Consumer<JSONRPCNotification> onNotified,
       HostClock clock,
-      MessageWriter writer) {
-    this.client = client;
+      boolean remote) {
     this.server = server;
     this.onNotified = onNotified;
     this.clock = clock;
     written = new WrittenReplies(clock);
-    this.writer = writer;
+    this.remote = remote;
   }
 
   /** Reads messages until the end of input, and starts to handle each one as it arrives. */
-  void serve(MessageReader reader) throws IOException {
+  void serve(MessageReader reader, MessageWriter writer) throws IOException {
     for (Incoming line; (line = reader.read()) != null; ) {
       if (!(line instanceof Incoming.Batch batch)) {
         handle(line, ReplyLine.single(writer));
@@ -87,7 +87,13 @@ final class Connection {
     }
   }
 
-  private void handle(Incoming message, ReplyLine reply) {
+  /** Returns the result of the request with which the client opens. */
+  public Map<String, Object> open(JSONRPCRequest initialize) {
+    return server.open(initialize).orElseThrow();
+  }
+
+  /** Starts to handle one message. Only one thread at a time may call this. */
+  public void handle(Incoming message, ReplyLine reply) {
     if (message instanceof Incoming.Request request) {
       start(request.request(), reply);
     } else if (message instanceof Incoming.Invalid invalid) {
@@ -97,7 +103,7 @@ final class Connection {
       reply.skip();
     } else if (message instanceof Incoming.Notification notice) {
       cancelIfAsked(notice.notification());
-      server.notice(notice.notification());
+      server.notice(notice.notification(), client.through(reply.writer()));
       reply.skip();
     }
   }
@@ -118,7 +124,7 @@ final class Connection {
   }
 
   /** Cancels the requests that are still unanswered. */
-  void abandon() {
+  public void abandon() {
     inFlight.values().stream().filter(exchange -> !exchange.sent).forEach(Exchange::giveUp);
     written.acknowledgeAll();
   }
@@ -148,7 +154,12 @@ final class Connection {
     }
     written.remove(exchange.id);
     inFlight.put(exchange.id, exchange);
-    Flux<JSONRPCMessage> messages = server.handle(request, exchange.receipts.asContext());
+    McpTransportContext context =
+        client.through(reply.writer()).addTo(exchange.receipts.addTo(McpTransportContext.EMPTY));
+    Flux<JSONRPCMessage> produced = server.handle(request, context);
+    // Progress comes on the host's timers, which must not wait for a network.
+    Flux<JSONRPCMessage> messages =
+        remote ? produced.publishOn(Schedulers.fromExecutor(clock)) : produced;
     Runnable answer =
         () -> {
           if (!exchange.isDisposed()) {
@@ -211,7 +222,8 @@ final class Connection {
       }
       if (message instanceof JSONRPCResponse response) {
         respond(response);
-      } else if (message instanceof JSONRPCNotification notification && writer.write(message)) {
+      } else if (message instanceof JSONRPCNotification notification
+          && reply.writer().write(message)) {
         onNotified.accept(notification);
       }
     }

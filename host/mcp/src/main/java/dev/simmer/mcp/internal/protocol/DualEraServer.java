@@ -2,6 +2,7 @@ package dev.simmer.mcp.internal.protocol;
 
 import dev.simmer.host.Host;
 import dev.simmer.mcp.internal.tasks.TasksFeature;
+import dev.simmer.mcp.internal.transport.ClientRequests;
 import io.modelcontextprotocol.common.McpTransportContext;
 import io.modelcontextprotocol.modern.JsonRpc.JSONRPCMessage;
 import io.modelcontextprotocol.modern.JsonRpc.JSONRPCNotification;
@@ -17,9 +18,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
 
 /**
  * Lets the SDK's server for protocol 2026-07-28 serve clients that open with {@code initialize}
@@ -27,7 +29,7 @@ import reactor.core.publisher.Flux;
  * the handshake and in a few fields of the envelope. One thread calls it, with the messages in the
  * order of their arrival.
  */
-final class DualEraServer {
+public final class DualEraServer {
   static final String NAME = "simmer";
   static final String MODERN_VERSION = "2026-07-28";
 
@@ -48,18 +50,15 @@ final class DualEraServer {
   /** Marks a request that was translated from a classic client's. */
   private static final String CLASSIC = "dev.simmer/classic";
 
-  private final Supplier<McpServer> newServer;
+  private final Function<String, McpServer> serverForMethod;
   private final ClientFit fit;
   private final Roots roots;
-
-  /** Built for the first request that needs it, so that the opening does not wait for the SDK. */
-  private @Nullable McpServer modern;
 
   private @Nullable String classicVersion;
   private Map<String, Object> classicCapabilities = Map.of();
 
-  DualEraServer(Supplier<McpServer> newServer, ClientFit fit, Roots roots) {
-    this.newServer = newServer;
+  DualEraServer(Function<String, McpServer> serverForMethod, ClientFit fit, Roots roots) {
+    this.serverForMethod = serverForMethod;
     this.fit = fit;
     this.roots = roots;
   }
@@ -71,10 +70,10 @@ final class DualEraServer {
   /**
    * Returns the result of a request with which a client opens, or nothing for any other request.
    */
-  Optional<Map<String, Object>> open(JSONRPCRequest request) {
+  public Optional<Map<String, Object>> open(JSONRPCRequest request) {
     Map<String, Object> params = copy(request.params());
     Map<String, Object> meta = copy(params.get("_meta"));
-    if (request.method().equals("initialize")) {
+    if (request.method().equals("initialize") && !meta.containsKey(MetaKeys.PROTOCOL_VERSION)) {
       fit.meet(params.get("clientInfo"));
       return Optional.of(handshake(params));
     }
@@ -109,13 +108,13 @@ final class DualEraServer {
         showsForms() ? Map.of("elicitation", Map.of("form", Map.of())) : Map.of());
     params.put("_meta", meta);
     return serve(new JSONRPCRequest(request.method(), request.id(), params), context)
-        .map(DualEraServer::toClassic);
+        .map(this::toClassic);
   }
 
-  void notice(JSONRPCNotification notification) {
+  void notice(JSONRPCNotification notification, ClientRequests client) {
     if (classicCapabilities.get("roots") != null
         && ROOTS_MAY_BE_NEW.contains(notification.method())) {
-      roots.askClassicClient();
+      roots.askClassicClient(client);
     }
   }
 
@@ -125,12 +124,6 @@ final class DualEraServer {
 
   boolean heedsLateCancellation() {
     return !fit.cancelsAnsweredCalls();
-  }
-
-  void endSubscriptions() {
-    if (modern != null) {
-      modern.closeGracefully();
-    }
   }
 
   /** A client that names no mode of elicitation has forms. */
@@ -180,13 +173,15 @@ final class DualEraServer {
   }
 
   private Flux<JSONRPCMessage> serve(JSONRPCRequest request, McpTransportContext context) {
-    if (modern == null) {
-      modern = newServer.get();
-    }
-    return modern.handle(context, request).flatMapMany(DualEraServer::messages);
+    return respond(request, context).flatMapMany(DualEraServer::messages);
   }
 
-  private static Flux<JSONRPCMessage> messages(McpTransportResponse response) {
+  /** Returns the SDK's response to a modern request that does not {@linkplain #open open}. */
+  public Mono<McpTransportResponse> respond(JSONRPCRequest request, McpTransportContext context) {
+    return serverForMethod.apply(request.method()).handle(context, request);
+  }
+
+  public static Flux<JSONRPCMessage> messages(McpTransportResponse response) {
     if (response instanceof McpTransportResponse.Streaming streaming) {
       return streaming.messages();
     }
@@ -196,7 +191,7 @@ final class DualEraServer {
             : ((McpTransportResponse.Error) response).response());
   }
 
-  private static JSONRPCMessage toClassic(JSONRPCMessage message) {
+  private JSONRPCMessage toClassic(JSONRPCMessage message) {
     if (!(message instanceof JSONRPCResponse response) || response.error() != null) {
       return message;
     }
@@ -207,7 +202,22 @@ final class DualEraServer {
     if (!meta.isEmpty()) {
       result.put("_meta", meta);
     }
+    if (ProtocolVersions.MCP_2024_11_05.equals(classicVersion)
+        && result.get("content") instanceof List<?> content) {
+      result.put("content", content.stream().map(DualEraServer::withoutAudio).toList());
+    }
     return JSONRPCResponse.result(response.id(), result);
+  }
+
+  /** The oldest protocol has no audio, so it gets the same bytes as a resource. */
+  private static Object withoutAudio(Object block) {
+    Map<String, Object> fields = copy(block);
+    if (!"audio".equals(fields.remove("type"))) {
+      return block;
+    }
+    fields.put("uri", "attachment:///audio");
+    fields.put("blob", fields.remove("data"));
+    return Map.of("type", "resource", "resource", fields);
   }
 
   private static Map<String, Object> copy(@Nullable Object object) {

@@ -27,16 +27,14 @@ final class Roots {
 
   private final Session session;
   private final HostClock clock;
-  private final ClientRequests client;
   private final boolean followed;
   private final AtomicBoolean asked = new AtomicBoolean();
   private final AtomicBoolean moved = new AtomicBoolean();
   private volatile CompletableFuture<?> known = CompletableFuture.completedFuture(null);
 
-  Roots(Session session, HostClock clock, ClientRequests client, boolean followed) {
+  Roots(Session session, HostClock clock, boolean followed) {
     this.session = session;
     this.clock = clock;
-    this.client = client;
     this.followed = followed;
   }
 
@@ -45,7 +43,7 @@ final class Roots {
     return "Commands run in " + directory.replaceAll("\\p{Cc}", "?") + ".";
   }
 
-  void askClassicClient() {
+  void askClassicClient(ClientRequests client) {
     if (followed) {
       CompletableFuture<?> answered =
           client.send("roots/list", Map.of()).thenAccept(this::follow).copy();

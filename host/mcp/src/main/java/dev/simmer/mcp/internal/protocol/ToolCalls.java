@@ -7,12 +7,15 @@ import dev.simmer.host.inbox.StoreException;
 import dev.simmer.host.time.HostClock;
 import dev.simmer.mcp.internal.companion.Wakes;
 import dev.simmer.mcp.internal.messages.Elicitation;
+import dev.simmer.mcp.internal.messages.Elicitation.Question;
 import dev.simmer.mcp.internal.messages.Receipts;
 import dev.simmer.mcp.internal.messages.Results;
 import dev.simmer.mcp.internal.messages.ToolRequest;
+import dev.simmer.mcp.internal.tasks.SessionTasks;
 import dev.simmer.mcp.internal.tasks.Task;
-import dev.simmer.mcp.internal.tasks.TasksFeature;
+import dev.simmer.mcp.internal.tasks.TaskId;
 import dev.simmer.mcp.internal.transport.ClientRequests;
+import dev.simmer.sdk.Attribute;
 import dev.simmer.sdk.JobHandle;
 import dev.simmer.sdk.ToolResult;
 import io.modelcontextprotocol.modern.McpException;
@@ -26,6 +29,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.SignalType;
@@ -39,18 +43,19 @@ import reactor.core.publisher.SignalType;
  * question, or the call is paused until the client repeats its request with the answer.
  */
 final class ToolCalls {
+  /** A call has an id only if it may become a task. */
   private record Running(
       ToolRequest request,
       Call call,
-      CompletableFuture<Approval> asked,
+      Optional<String> callId,
+      CompletableFuture<Question> asked,
       ProgressReports progress) {}
 
-  private record Paused(Running running, Approval approval) {}
+  private record Paused(Running running, Question question) {}
 
   private final Session session;
   private final HostClock clock;
-  private final TasksFeature tasks;
-  private final ClientRequests client;
+  private final SessionTasks tasks;
   private final Roots roots;
   private final Wakes wakes;
   private final UnaskedApprovals unasked;
@@ -64,15 +69,13 @@ final class ToolCalls {
   ToolCalls(
       Session session,
       HostClock clock,
-      TasksFeature tasks,
-      ClientRequests client,
+      SessionTasks tasks,
       Roots roots,
       Wakes wakes,
       UnaskedApprovals unasked) {
     this.session = session;
     this.clock = clock;
     this.tasks = tasks;
-    this.client = client;
     this.roots = roots;
     this.wakes = wakes;
     this.unasked = unasked;
@@ -101,7 +104,7 @@ final class ToolCalls {
       return Mono.just(InputRequiredResult.builder().listRoots(Roots.KEY).build());
     }
     roots.follow(Elicitation.response(params, Roots.KEY));
-    Optional<Result> question = unasked.ask(context, client);
+    Optional<Result> question = unasked.ask(context, user());
     if (question.isPresent()) {
       return Mono.just(question.get());
     }
@@ -128,7 +131,7 @@ final class ToolCalls {
   }
 
   private Running start(McpRequestContext context, ToolRequest request) {
-    CompletableFuture<Approval> asked = new CompletableFuture<>();
+    CompletableFuture<Question> asked = new CompletableFuture<>();
     ProgressReports progress = new ProgressReports(clock);
     Call.Builder call =
         request
@@ -137,12 +140,24 @@ final class ToolCalls {
             .onProgress(progress::report);
     wakes.attachHookInput(call);
     if (context.clientCapabilities().supportsElicitationForm()) {
-      call.onApproval(
+      Consumer<Question> ask =
           DualEraServer.isClassic(context)
-              ? approval -> Elicitation.ask(client, approval)
-              : asked::complete);
+              ? question -> question.ask(ClientRequests.of(context))
+              : asked::complete;
+      call.onApproval(approval -> question(approval).ifPresent(ask));
     }
-    return new Running(request, call.start(), asked, progress);
+    Optional<String> callId =
+        tasks.isUsedBy(context) ? Optional.of(TaskId.newCallId()) : Optional.empty();
+    callId.ifPresent(call::id);
+    return new Running(request, call.start(), callId, asked, progress);
+  }
+
+  private Optional<Question> question(Approval approval) {
+    return Elicitation.question(approval, user());
+  }
+
+  private Optional<String> user() {
+    return session.extensionContext().attribute(Attribute.USER);
   }
 
   private Mono<Result> resume(
@@ -155,7 +170,7 @@ final class ToolCalls {
       throw McpException.invalidParams("This requestState is unknown, or was used already.");
     }
     if (answer != null) {
-      Elicitation.apply(answer, call.approval());
+      call.question().apply(answer);
     }
     return await(
         context, call.running(), notifier, wakes.silentCancellation(call.running().request()));
@@ -198,7 +213,7 @@ final class ToolCalls {
   }
 
   /** Returns the approval for which this reply has to ask, if there is one. */
-  private Optional<Approval> openQuestion(McpRequestContext context, Running running) {
+  private Optional<Question> openQuestion(McpRequestContext context, Running running) {
     if (DualEraServer.isClassic(context)
         || !context.clientCapabilities().supportsElicitationForm()) {
       return Optional.empty();
@@ -207,14 +222,16 @@ final class ToolCalls {
     Optional<String> id = running.call().job().map(JobHandle::id);
     return session.approvals().stream()
         .filter(approval -> id.equals(Optional.of(approval.jobId())))
-        .findFirst();
+        .findFirst()
+        .flatMap(this::question);
   }
 
   private Result outcome(McpRequestContext context, Running running) {
     Call call = running.call();
     Receipts receipts = Receipts.of(context);
+    Optional<String> taskCallId = running.callId().filter(id -> tasks.isUsedBy(context));
     if (!call.result().isDone() || call.wasHandedOff()) {
-      Optional<Approval> question =
+      Optional<Question> question =
           openQuestion(context, running)
               .or(
                   () ->
@@ -222,8 +239,8 @@ final class ToolCalls {
                           ? Optional.empty()
                           : Optional.of(running.asked().join()));
       if (question.isPresent()) {
-        return tasks.isUsedBy(context)
-            ? tasks.createAsking(call, question.get(), receipts)
+        return taskCallId.isPresent()
+            ? tasks.createAsking(call, taskCallId.get(), question.get(), receipts)
             : pause(running, question.get(), receipts);
       }
     }
@@ -236,8 +253,8 @@ final class ToolCalls {
     // and only the model can answer the prompt.
     boolean canBeTask = call.job().filter(job -> !job.isWaitingForInput()).isPresent();
     boolean awaited = call.wasAutoDetached() && !running.request().asksForBackground();
-    if (!aborting && awaited && canBeTask && tasks.isUsedBy(context)) {
-      return tasks.create(call, result, receipts);
+    if (!aborting && awaited && canBeTask && taskCallId.isPresent()) {
+      return tasks.create(call, taskCallId.get(), result, receipts);
     }
     receipts.add(call);
     Results reply = new Results(wakes.replying(running.request(), call, result));
@@ -253,24 +270,27 @@ final class ToolCalls {
       return Optional.empty();
     }
     return Optional.of(
-        running.asked().join().decision().getNow(false)
+        running.asked().join().approval().decision().getNow(false)
             ? "[It has been approved.]"
             : "[It was not approved, so nothing runs.]");
   }
 
-  private Result pause(Running running, Approval approval, Receipts receipts) {
+  private Result pause(Running running, Question question, Receipts receipts) {
     String state = UUID.randomUUID().toString();
-    paused.put(state, new Paused(running, approval));
+    paused.put(state, new Paused(running, question));
     receipts.onTakenBack(() -> forget(state));
     var unused =
-        approval.decision().thenRun(() -> clock.schedule(Task.RETENTION, () -> forget(state)));
-    return Elicitation.inputRequired(approval, state);
+        question
+            .approval()
+            .decision()
+            .thenRun(() -> clock.schedule(Task.RETENTION, () -> forget(state)));
+    return question.inputRequired(state);
   }
 
   private void forget(String state) {
     Paused call = paused.remove(state);
     if (call != null) {
-      call.approval().dismiss("the client gave up the call.");
+      call.question().approval().dismiss("the client gave up the call.");
       giveUp(call.running().call());
     }
   }

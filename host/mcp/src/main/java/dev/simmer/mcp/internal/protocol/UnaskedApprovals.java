@@ -22,35 +22,41 @@ public final class UnaskedApprovals implements Consumer<Approval> {
   private final Queue<Approval> waiting = new ArrayDeque<>();
 
   /** What a modern client has been asked, by request state. */
-  private final Map<String, Approval> asked = new HashMap<>();
+  private final Map<String, Elicitation.Question> asked = new HashMap<>();
 
   private boolean clientLacksForms;
+  private Optional<String> user = Optional.empty();
 
   @Override
   public synchronized void accept(Approval approval) {
-    if (clientLacksForms) {
-      approval.dismiss("the client cannot ask its user.");
-    } else {
+    if (!clientLacksForms) {
       waiting.add(approval);
+    } else if (Elicitation.question(approval, user).isPresent()) {
+      approval.dismiss("the client cannot ask its user.");
     }
   }
 
   /**
    * Asks what waits. A modern client is asked by the returned result, and then repeats its call.
    */
-  synchronized Optional<Result> ask(McpRequestContext context, ClientRequests client) {
+  synchronized Optional<Result> ask(McpRequestContext context, Optional<String> caller) {
+    user = caller;
     clientLacksForms = !context.clientCapabilities().supportsElicitationForm();
     waiting.removeIf(approval -> approval.decision().isDone());
     while (!waiting.isEmpty()) {
       Approval approval = waiting.remove();
+      Elicitation.Question question = Elicitation.question(approval, user).orElse(null);
+      if (question == null) {
+        continue;
+      }
       if (clientLacksForms) {
         accept(approval);
       } else if (DualEraServer.isClassic(context)) {
-        Elicitation.ask(client, approval);
+        question.ask(ClientRequests.of(context));
       } else {
         String state = UUID.randomUUID().toString();
-        asked.put(state, approval);
-        return Optional.of(Elicitation.inputRequired(approval, state));
+        asked.put(state, question);
+        return Optional.of(question.inputRequired(state));
       }
     }
     return Optional.empty();
@@ -58,10 +64,10 @@ public final class UnaskedApprovals implements Consumer<Approval> {
 
   /** Returns false if {@code state} belongs to none of these questions. */
   synchronized boolean answer(String state, @Nullable Object answer) {
-    Approval approval = asked.remove(state);
-    if (approval != null) {
-      Elicitation.apply(answer, approval);
+    Elicitation.Question question = asked.remove(state);
+    if (question != null) {
+      question.apply(answer);
     }
-    return approval != null;
+    return question != null;
   }
 }

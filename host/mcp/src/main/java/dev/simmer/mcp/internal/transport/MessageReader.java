@@ -40,8 +40,14 @@ public final class MessageReader {
    */
   private static final int MAX_SKIPPED_DEPTH = 200_000;
 
+  /** An empty object takes three bytes of a message and twenty times that in memory. */
+  private static final int MAX_TOKENS = 200_000;
+
+  private static final int MAX_BATCH = 1000;
+
+  private static final JsonFactory PARSERS = parsers(MAX_DEPTH, MAX_TOKENS);
+
   private final LineInput line;
-  private final JsonFactory parsers = parsers(MAX_DEPTH);
   private final int maxBytes;
 
   public MessageReader(InputStream in, int maxBytes) {
@@ -60,8 +66,9 @@ public final class MessageReader {
     return message;
   }
 
-  private @Nullable Incoming parse(byte[] bytes) {
-    try (JsonParser parser = parsers.createParser(bytes)) {
+  /** Returns what the bytes hold, or null if they are blank. */
+  public static @Nullable Incoming parse(byte[] bytes) {
+    try (JsonParser parser = PARSERS.createParser(bytes)) {
       if (parser.nextToken() == null) {
         return null;
       }
@@ -69,12 +76,16 @@ public final class MessageReader {
       if (parser.nextToken() != null) {
         return error(findId(stream(bytes)), PARSE_ERROR, "Send one message on each line.");
       }
-      return value instanceof List<?> batch && !batch.isEmpty()
-          ? new Incoming.Batch(batch.stream().map(MessageReader::message).toList())
-          : message(value);
+      return value instanceof List<?> batch && !batch.isEmpty() ? batch(batch) : message(value);
     } catch (IOException e) {
       return error(findId(stream(bytes)), PARSE_ERROR, explain(e));
     }
+  }
+
+  private static Incoming batch(List<?> messages) {
+    return messages.size() > MAX_BATCH
+        ? error(null, INVALID_REQUEST, "A batch may have " + MAX_BATCH + " messages at most.")
+        : new Incoming.Batch(messages.stream().map(MessageReader::message).toList());
   }
 
   /**
@@ -83,7 +94,8 @@ public final class MessageReader {
    */
   private static String explain(IOException failure) {
     if (failure instanceof StreamConstraintsException) {
-      return "The message is nested over " + MAX_DEPTH + " deep, or has too long a number or name.";
+      return "The message is nested over %d deep, has over %d JSON tokens, or has too long a number or name."
+          .formatted(MAX_DEPTH, MAX_TOKENS);
     } else if (failure instanceof JsonEOFException) {
       return "The line ends in the middle of its JSON. Send each message on one line.";
     }
@@ -127,7 +139,7 @@ public final class MessageReader {
    * clients write the id last, so what comes before it is skipped, not kept.
    */
   private static @Nullable Object findId(InputStream message) {
-    try (JsonParser parser = parsers(MAX_SKIPPED_DEPTH).createParser(message)) {
+    try (JsonParser parser = parsers(MAX_SKIPPED_DEPTH, Long.MAX_VALUE).createParser(message)) {
       parser.nextToken();
       for (String name; (name = parser.nextFieldName()) != null; parser.skipChildren()) {
         JsonToken value = parser.nextToken();
@@ -144,9 +156,13 @@ public final class MessageReader {
     }
   }
 
-  private static JsonFactory parsers(int maxDepth) {
+  private static JsonFactory parsers(int maxDepth, long maxTokens) {
     return JsonFactory.builder()
-        .streamReadConstraints(StreamReadConstraints.builder().maxNestingDepth(maxDepth).build())
+        .streamReadConstraints(
+            StreamReadConstraints.builder()
+                .maxNestingDepth(maxDepth)
+                .maxTokenCount(maxTokens)
+                .build())
         .build();
   }
 

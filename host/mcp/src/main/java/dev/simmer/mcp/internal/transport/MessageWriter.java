@@ -8,10 +8,10 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Writes one message, or one batch of them, on each line. Thread-safe. */
-public record MessageWriter(OutputStream out) {
+public record MessageWriter(OutputStream out) implements MessageSink {
   private static final Logger LOG = LoggerFactory.getLogger(MessageWriter.class);
 
-  /** Returns whether the message was written. */
+  @Override
   public boolean write(Object message) {
     try {
       ByteArrayOutputStream line = new ByteArrayOutputStream();
