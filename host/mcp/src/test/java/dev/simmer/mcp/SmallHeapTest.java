@@ -67,6 +67,8 @@ class SmallHeapTest {
     client.sendLine("[" + "1,".repeat(100_000) + "1]");
     assertThat(client.receiveLine()).contains("1000 messages").hasSizeLessThan(500);
 
+    JsonNode deep = client.call("bash", Map.of("command", "pwd", "cwd", "a/".repeat(2_000_000)));
+    assertThat(text(deep)).contains("cwd", "4096").hasSizeLessThan(500);
     assertThat(text(client.call("bash", Map.of("command", "echo alive")))).contains("alive");
   }
 

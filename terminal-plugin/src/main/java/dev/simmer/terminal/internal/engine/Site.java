@@ -7,6 +7,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Where one session's commands run: on the host's machine, or on a remote. */
 public interface Site {
+  /** Linux's PATH_MAX. */
+  int LONGEST_PATH = 4096;
+
   Launcher launcher() throws IOException;
 
   boolean isRemote();
@@ -29,6 +32,9 @@ public interface Site {
   static String resolve(String base, @Nullable String home, @Nullable String cwd) {
     if (cwd == null || cwd.isEmpty()) {
       return base;
+    }
+    if (cwd.length() > LONGEST_PATH) {
+      throw new ToolException("cwd has over " + LONGEST_PATH + " characters, which no path has.");
     }
     if (cwd.indexOf('\0') >= 0) {
       throw new ToolException("cwd holds a NUL character.");

@@ -16,6 +16,9 @@ import java.util.Optional;
 public final class PastDurations {
   private static final int COMMANDS_KEPT = 1000;
 
+  /** No longer text is a path, and splitting one into its names could fill the heap. */
+  private static final int LONGEST_PATH = 4096;
+
   /** Keyed by a hash, since a command can be long and can hold a secret. */
   private final Map<HashCode, Duration> durations =
       new LinkedHashMap<>(16, 0.75f, /* accessOrder= */ true);
@@ -37,7 +40,7 @@ public final class PastDurations {
       return Optional.empty();
     }
     String directory = call.context().directory().normalize().toString();
-    if (call.arguments().get("cwd") instanceof String cwd) {
+    if (call.arguments().get("cwd") instanceof String cwd && cwd.length() <= LONGEST_PATH) {
       directory = Files.simplifyPath(cwd.startsWith("/") ? cwd : directory + "/" + cwd);
     }
     String user = call.attribute(Attribute.USER).orElse("");
