@@ -132,7 +132,15 @@ class CommandLineIT {
         .allMatch(row -> row.contains(" loaded"))
         .map(row -> row.split(" ", 2)[0])
         .containsExactly(
-            "audit", "bash-timeout", "guard", "mcp-client", "sandbox", "task", "terminal", "waits");
+            "audit",
+            "bash-timeout",
+            "guard",
+            "mcp-client",
+            "mcp-http",
+            "sandbox",
+            "task",
+            "terminal",
+            "waits");
   }
 
   @Test
