@@ -72,6 +72,12 @@
       <artifactId>simmer-waits-plugin</artifactId>
     </dependency>
     <dependency>
+      <!-- Optional, since its MCP SDK could clash with that of a service that does not use it. -->
+      <groupId>dev.simmer</groupId>
+      <artifactId>simmer-mcp</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
       <groupId>ch.qos.logback</groupId>
       <artifactId>logback-classic</artifactId>
       <scope>provided</scope>

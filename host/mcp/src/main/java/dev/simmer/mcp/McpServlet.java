@@ -48,6 +48,14 @@ public final class McpServlet extends HttpServlet implements AutoCloseable {
   }
 
   /**
+   * Ends a user's sessions on this host, and stops their jobs here. A later request of the user's
+   * opens a new one.
+   */
+  public void closeSessionsOf(String user) {
+    service.closeSessionsOf(user);
+  }
+
+  /**
    * Refuses further requests, ends the open ones, and gives up the sessions. Call {@link
    * Host#drain} first, so that open calls are handed off instead of being aborted.
    */

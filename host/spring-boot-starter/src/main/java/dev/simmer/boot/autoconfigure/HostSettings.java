@@ -19,7 +19,7 @@ import org.springframework.core.env.SystemEnvironmentPropertySource;
 /** Gives the host every {@code simmer.*} property that is not the starter's own, as a setting. */
 final class HostSettings {
   private static final ConfigurationPropertyName ROOT = ConfigurationPropertyName.of("simmer");
-  private static final Set<ConfigurationPropertyName> OWN = names("store", "shell", "chat");
+  private static final Set<ConfigurationPropertyName> OWN = names("store", "shell", "chat", "mcp");
 
   /** The bundled settings that are lists, and so may be written with commas as Spring allows. */
   private static final Set<ConfigurationPropertyName> LISTS =

@@ -50,7 +50,13 @@ import org.springframework.core.env.Environment;
   SimmerProperties.Shell.class,
   SimmerProperties.Chats.class
 })
-@Import({PluginBeans.class, AnthropicBeans.class, CallbackBeans.class, WaitsBeans.class})
+@Import({
+  PluginBeans.class,
+  AnthropicBeans.class,
+  CallbackBeans.class,
+  WaitsBeans.class,
+  McpBeans.class
+})
 public final class SimmerAutoConfiguration {
   SimmerAutoConfiguration() {}
 

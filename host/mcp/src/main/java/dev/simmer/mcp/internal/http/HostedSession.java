@@ -137,7 +137,16 @@ final class HostedSession {
   }
 
   /** Ends the session here. Its jobs are stopped, unless a client can come back for them. */
+  void leave() {
+    end(named && host.hasStore() ? Session::release : Session::close);
+  }
+
+  /** Ends the session here, and stops its jobs. */
   void close() {
+    end(Session::close);
+  }
+
+  private void end(Consumer<Session> how) {
     synchronized (this) {
       closed = true;
     }
@@ -146,11 +155,7 @@ final class HostedSession {
       known.server().abortCalls();
       classicClients.abandonAll();
       known.server().tasks().abandon();
-      if (named && host.hasStore()) {
-        known.session().release();
-      } else {
-        known.session().close();
-      }
+      how.accept(known.session());
     }
   }
 

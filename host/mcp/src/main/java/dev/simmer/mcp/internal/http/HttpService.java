@@ -55,6 +55,10 @@ public final class HttpService {
     }
   }
 
+  public void closeSessionsOf(String user) {
+    users.sessionsOf(user).ifPresent(UserSessions::closeAll);
+  }
+
   public void close() {
     closing.complete(true);
     users.close();

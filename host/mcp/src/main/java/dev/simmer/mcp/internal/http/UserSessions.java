@@ -89,6 +89,10 @@ final class UserSessions {
     session.close();
   }
 
+  void closeAll() {
+    all().forEach(this::close);
+  }
+
   synchronized void closeExpired() {
     all().stream()
         .filter(
@@ -131,7 +135,7 @@ final class UserSessions {
 
   private synchronized void closeInBackground(HostedSession session) {
     byId.remove(session.id());
-    host.clock().execute(session::close);
+    host.clock().execute(session::leave);
   }
 
   private static String hash(String name) {

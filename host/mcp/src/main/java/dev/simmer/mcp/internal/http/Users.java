@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -57,6 +58,10 @@ final class Users {
     return visit;
   }
 
+  synchronized Optional<UserSessions> sessionsOf(String name) {
+    return Optional.ofNullable(byName.get(name)).map(User::sessions);
+  }
+
   /** Closes the sessions side by side, since each may wait for its jobs and for the store. */
   void close() {
     List<User> all;
@@ -71,7 +76,7 @@ final class Users {
     CompletableFuture<?>[] closing =
         all.stream()
             .flatMap(user -> user.sessions().all().stream())
-            .map(session -> CompletableFuture.runAsync(session::close, clock))
+            .map(session -> CompletableFuture.runAsync(session::leave, clock))
             .toArray(CompletableFuture<?>[]::new);
     clock.awaitInRealTime(CompletableFuture.allOf(closing), TIME_TO_CLOSE);
   }
