@@ -1,9 +1,23 @@
 /** Signing in and out, and what keeps users apart. */
 import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
+import { get } from 'node:http';
 import { it } from 'node:test';
 import { guarded } from './jobs.mjs';
 import { Tab, inWorkspace, linesIn } from './tab.mjs';
+
+/** Returns the status with which the service answers a page at that origin that asks for a conversation's events. */
+function handshake(service, origin, cookie) {
+  const upgrade = { connection: 'Upgrade', upgrade: 'websocket', 'sec-websocket-version': 13, 'sec-websocket-key': btoa('sixteen letters!') };
+  return new Promise((resolve, reject) => {
+    const request = get(`${service.url}/api/chats/any/events`, { headers: { ...upgrade, origin, cookie } });
+    const answered = ({ statusCode, socket }) => {
+      resolve(statusCode);
+      socket.destroy();
+    };
+    request.on('upgrade', answered).on('response', answered).on('error', reject);
+  });
+}
 
 export function userTests(service) {
   it("another user neither sees nor answers anything of Alice's, on the page or with a command", async t => {
@@ -41,6 +55,8 @@ export function userTests(service) {
     assert.deepEqual(cookies.map(cookie => cookie.sameSite), ['Strict', 'Strict']);
     const headers = { cookie: cookies.map(({ name, value }) => `${name}=${value}`).join('; ') };
     assert.equal((await fetch(`${service.url}/api/chats`, { headers })).status, 200);
+    assert.equal(await handshake(service, service.url, headers.cookie), 101);
+    assert.equal(await handshake(service, 'http://elsewhere.invalid', headers.cookie), 403);
     // A tab in the background asks nothing, so only the end of its stream can tell it.
     await other.page.evaluate(() => Object.defineProperty(document, 'hidden', { value: true }));
 
@@ -49,6 +65,7 @@ export function userTests(service) {
     for (const each of [tab, other]) await each.find('#sign-in').waitFor();
     await tab.screenshot('sign-in');
     assert.equal((await fetch(`${service.url}/api/chats`, { headers })).status, 401);
+    assert.equal(await handshake(service, service.url, headers.cookie), 401);
     await elsewhere.send('Hello');
     await elsewhere.said('I am a script');
   });
