@@ -25,6 +25,12 @@ final class Services implements AutoCloseable {
       builder.store(store);
     }
     Services services = new Services(builder.build(), store);
+    if (store == null && isSet(services.host, "callbacks.url")) {
+      services.close();
+      throw new UsageException(
+          "callbacks.url is set, but this command takes no callbacks itself. Give it the --store of"
+              + " a service that does, or remove the setting.");
+    }
     Runtime.getRuntime().addShutdownHook(new Thread(services::close, "simmer-shutdown"));
     for (PluginStatus plugin : services.host.plugins()) {
       plugin
@@ -49,6 +55,11 @@ final class Services implements AutoCloseable {
           .forEach(days -> store.retention(Duration.ofDays(Long.parseLong(days.json()))));
       return store.open();
     }
+  }
+
+  private static boolean isSet(Host host, String key) {
+    return host.settings().stream()
+        .anyMatch(setting -> setting.key().equals(key) && !setting.json().equals("null"));
   }
 
   Host host() {

@@ -144,6 +144,15 @@ class CommandLineIT {
   }
 
   @Test
+  void aCallbackThatCouldNeverArriveIsRefusedAtTheStart() throws IOException {
+    Files.writeString(
+        home.resolve("my.json"), "{\"callbacks\": {\"url\": \"https://example.org/in\"}}");
+
+    assertThat(simmer("run --config ~/my.json true").err).contains("callbacks.url", "--store");
+    assertThat(simmer("run --config ~/my.json --store ~/jobs.db true").err).isEmpty();
+  }
+
+  @Test
   void configNamesTheSourceOfEachValue() throws IOException {
     Files.writeString(home.resolve("my.json"), "{\"wait\": {\"seconds\": 9}}");
 

@@ -45,7 +45,7 @@ final class Notice {
             .killDeadline()
             .map(Wording::duration)
             .map(timeoutSentence::formatted)
-            .orElse("It has no timeout."));
+            .orElse(unapproved ? "Once approved, it has no timeout." : "It has no timeout."));
     // At a prompt there is no ending to wait for until the model has acted.
     if (!job.waitingForInput() && job.willNotify()) {
       notice.add("You will be woken when it ends, so do not poll: go on, or end your turn.");
