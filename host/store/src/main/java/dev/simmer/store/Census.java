@@ -11,10 +11,6 @@ import java.util.Set;
  * @param gone the others that still have a row
  */
 record Census(Map<Long, String> living, Set<Long> gone) {
-  boolean isAlive(long hostId) {
-    return living.containsKey(hostId);
-  }
-
   /** Returns the values that a row's host has if the row is vacant. */
   Set<Long> vacancies() {
     Set<Long> ids = new HashSet<>(gone);
