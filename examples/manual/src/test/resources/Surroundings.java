@@ -15,7 +15,6 @@ import dev.simmer.terminal.TerminalPlugin;
 import dev.simmer.ttl.*;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.security.Principal;
 import java.time.Duration;
 import java.util.*;
 import java.util.concurrent.CompletableFuture;
@@ -28,7 +27,6 @@ import org.springframework.security.config.Customizer;
 import org.springframework.security.config.annotation.web.builders.HttpSecurity;
 import org.springframework.security.web.SecurityFilterChain;
 import org.springframework.stereotype.Component;
-import org.springframework.web.bind.annotation.*;
 
 /** What the manual's fragments take for granted: Simmer's objects, and the reader's own code. */
 abstract class Surroundings {
@@ -49,6 +47,7 @@ abstract class Surroundings {
   Exports exports;
   Page page;
   Redis redis;
+  Shop shop;
   Warehouse warehouse;
 
   abstract Assistant agentAt(String url);
@@ -83,6 +82,11 @@ abstract class Surroundings {
   }
 
   interface Slack { void post(String channel, String text, String id); }
+
+  interface Shop {
+    void cancel(String order);
+    void sendNewsTo(String order, String url);
+  }
 
   interface Warehouse { String report(String user, String quarter); }
 }
