@@ -2,6 +2,7 @@ package dev.simmer.terminal.internal.engine;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.simmer.sdk.Job;
 import dev.simmer.sdk.JobControl;
 import dev.simmer.sdk.JobHandle;
@@ -43,6 +44,7 @@ public final class RunningCommand implements JobControl, LeftoverReader.Leftover
   private static final int LEFTOVER_CHECK_MILLIS = 500;
   private static final int MAX_PAUSE_MILLIS = 50;
   private static final int UNTIL_NEWS = 60_000;
+  private static final int FIRST_SIGNAL_CODE = 128;
 
   private final Supplier<String> fingerprint;
   private final Predicate<Command> isSame;
@@ -57,7 +59,11 @@ public final class RunningCommand implements JobControl, LeftoverReader.Leftover
   private volatile boolean stopping;
   private volatile boolean stopped;
   private volatile boolean leftBehind;
-  private volatile boolean endedByItself;
+  private volatile boolean endedBeforeStop;
+
+  /** Whether a stop has found any process to signal. */
+  @GuardedBy("this")
+  private boolean signalled;
 
   /** Whether it was killed at its timeout while it had no host. */
   private boolean overdue;
@@ -205,7 +211,7 @@ public final class RunningCommand implements JobControl, LeftoverReader.Leftover
       if (isDetached()) {
         return OptionalInt.empty();
       }
-      endedByItself = !stopping;
+      endedBeforeStop = !stopping;
       boolean allGone = awaitStragglers();
       shell.drain();
       survival.end(shell.exitCode().orElseThrow());
@@ -286,9 +292,18 @@ public final class RunningCommand implements JobControl, LeftoverReader.Leftover
     return closed.getCount() > 0;
   }
 
+  /** An exit takes a moment to be reported, so a stop that found nothing came after it too. */
   @Override
-  public boolean endedByItself() {
-    return endedByItself;
+  public synchronized boolean endedByItself() {
+    int code = shell.exitCode().orElse(FIRST_SIGNAL_CODE);
+    return endedBeforeStop || (!signalled && !overdue && code < FIRST_SIGNAL_CODE);
+  }
+
+  /** Locked, so that an exit which the signal causes is not taken for the command's own. */
+  private synchronized boolean signal(boolean kill) {
+    boolean found = kill ? shell.kill() : shell.terminate();
+    signalled |= found;
+    return found;
   }
 
   /** Never blocks. It says no only once the leftovers' last output has been copied. */
@@ -307,8 +322,7 @@ public final class RunningCommand implements JobControl, LeftoverReader.Leftover
       // it has yet to start.
       boolean ended = shell.exitCode().isPresent();
       long pastGrace = Threads.nowMillis() - killAt;
-      boolean found =
-          pastGrace >= 0 ? shell.kill() : warned ? shell.hasProcesses() : shell.terminate();
+      boolean found = (pastGrace < 0 && warned) ? shell.hasProcesses() : signal(pastGrace >= 0);
       warned |= found;
       if ((ended && !found) || pastGrace > KILL_MILLIS) {
         break;
