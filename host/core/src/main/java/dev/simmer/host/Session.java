@@ -8,6 +8,7 @@ import dev.simmer.host.inbox.StoreException;
 import dev.simmer.host.internal.call.CallRequest;
 import dev.simmer.host.internal.concurrent.Token;
 import dev.simmer.host.internal.delivery.Offer;
+import dev.simmer.host.internal.delivery.Receipt;
 import dev.simmer.host.internal.delivery.StoreQueue;
 import dev.simmer.host.internal.delivery.Waker;
 import dev.simmer.host.internal.job.Question;
@@ -190,6 +191,28 @@ public final class Session implements AutoCloseable {
   public Optional<EventBatch> takeEvents(Duration patience) {
     parts.queue.awaitRestIfHealthy(patience);
     return parts.waker.take().map(EventBatch::new);
+  }
+
+  /**
+   * Says that a text of your own shows the model how a job ended, as one from {@link Jobs#result}
+   * does. The job's events so far are withdrawn once the delivery is acknowledged.
+   *
+   * @since 0.3.0
+   */
+  public Delivery showEnding(String jobId) {
+    Receipt receipt = parts.inbox.newReceipt();
+    receipt.showEnding(jobId);
+    return new Delivery() {
+      @Override
+      public void acknowledge() {
+        receipt.acknowledgeAndFlush();
+      }
+
+      @Override
+      public void takeBack() {
+        receipt.takeBack();
+      }
+    };
   }
 
   /**

@@ -1,6 +1,5 @@
 package dev.simmer.host.spi;
 
-import dev.simmer.host.Delivery;
 import dev.simmer.host.time.HostClock;
 import dev.simmer.sdk.JobHandle;
 import dev.simmer.ttl.Model;
@@ -52,12 +51,6 @@ public interface SessionControl {
    * The event may need a moment more before it can be taken.
    */
   boolean hasEvents();
-
-  /**
-   * Says that a text of the adapter's own shows how a job ended. The job's events so far are
-   * withdrawn once the delivery is acknowledged.
-   */
-  Delivery showEnding(String jobId);
 
   /**
    * Lets another host hold the session until {@link dev.simmer.host.Session#holdAgain()}. Its jobs

@@ -2,8 +2,6 @@ package dev.simmer.host.internal.session;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.simmer.host.Delivery;
-import dev.simmer.host.internal.delivery.Receipt;
 import dev.simmer.host.internal.job.TrackedJob;
 import dev.simmer.host.spi.SessionControl;
 import dev.simmer.host.time.HostClock;
@@ -65,23 +63,6 @@ public record AdaptersView(SessionLifeCycle lifeCycle, SessionParts parts)
   @Override
   public boolean hasEvents() {
     return parts.inbox.hasUnseenEvents();
-  }
-
-  @Override
-  public Delivery showEnding(String jobId) {
-    Receipt receipt = parts.inbox.newReceipt();
-    receipt.showEnding(jobId);
-    return new Delivery() {
-      @Override
-      public void acknowledge() {
-        receipt.acknowledgeAndFlush();
-      }
-
-      @Override
-      public void takeBack() {
-        receipt.takeBack();
-      }
-    };
   }
 
   @Override

@@ -155,7 +155,7 @@ public final class SessionTasks {
     access.ifHeld(
         held -> {
           if (showsEnding) {
-            reply.add(held.control().showEnding(id.job().jobId()));
+            reply.add(held.showEnding(id.job().jobId()));
           }
         });
   }

@@ -70,7 +70,7 @@ public record StoredTask(Host host, TaskId id, JobView job, SessionAccess access
   @Override
   public void shownIn(Receipts reply) {
     if (job.state() == JobState.ENDED && TaskState.showsResultOf(job.status())) {
-      access.ifHeld(session -> reply.add(session.control().showEnding(job.id())));
+      access.ifHeld(session -> reply.add(session.showEnding(job.id())));
     }
   }
 
