@@ -3,12 +3,15 @@ package dev.simmer.springai;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import okhttp3.Call;
 import okhttp3.Interceptor;
 import okhttp3.Request;
 import okhttp3.RequestBody;
 import okhttp3.Response;
 import okhttp3.ResponseBody;
 import okio.Buffer;
+import okio.BufferedSource;
+import okio.Okio;
 import org.springframework.ai.anthropic.http.okhttp.AnthropicHttpClientBuilderCustomizer;
 import org.springframework.ai.anthropic.http.okhttp.SpringAiAnthropicHttpClient;
 import tools.jackson.core.JacksonException;
@@ -19,13 +22,14 @@ import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Keeps two things that Spring AI's Anthropic client loses where no advisor can reach. Give it to
- * the model's builder as its {@code httpClientBuilderCustomizer}.
+ * Mends three things in Spring AI's Anthropic client, where no advisor can reach. Give it to the
+ * model's builder as its {@code httpClientBuilderCustomizer}.
  *
  * <ul>
  *   <li>A reply with no content that is not streamed keeps its stop reason and its usage, so a
  *       refusal is known as one.
  *   <li>A reply with thinking goes back as one message, and not as several in a row.
+ *   <li>A stream that is cancelled closes its connection.
  * </ul>
  *
  * @since 0.3.0
@@ -54,9 +58,21 @@ public final class SimmerAnthropicCustomizer implements AnthropicHttpClientBuild
     joinReplies(asked.withArray("messages"));
     RequestBody joined = RequestBody.create(JSON.writeValueAsBytes(asked), body.contentType());
     Response response = chain.proceed(request.newBuilder().post(joined).build());
-    return response.isSuccessful() && !asked.path("stream").asBoolean()
-        ? withSomeContent(response)
-        : response;
+    if (!response.isSuccessful()) {
+      return response;
+    }
+    return asked.path("stream").asBoolean()
+        ? cancellable(response, chain.call())
+        : withSomeContent(response);
+  }
+
+  private static Response cancellable(Response response, Call call) {
+    ResponseBody body = requireNonNull(response.body());
+    BufferedSource source = Okio.buffer(new CancellingSource(body.source(), call));
+    return response
+        .newBuilder()
+        .body(ResponseBody.create(source, body.contentType(), body.contentLength()))
+        .build();
   }
 
   private static void joinReplies(ArrayNode messages) {

@@ -33,8 +33,8 @@ final class FailedTurn {
     }
     return failed(
         cause(failure, TryLaterException.class).isPresent()
-            ? "The model is not available. Send the message again later."
-            : "The message was not answered. Send it again.");
+            ? "The model is not available. Try again later."
+            : "The message was not answered. Try again.");
   }
 
   static Ending failed(String text) {
