@@ -7,6 +7,7 @@ import dev.simmer.boot.Chat;
 import dev.simmer.boot.ChatEvent;
 import dev.simmer.boot.Conversations;
 import dev.simmer.boot.autoconfigure.SimmerAutoConfiguration;
+import dev.simmer.host.time.HostClock;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -91,8 +92,9 @@ final class ServiceLoad {
     for (Trace trace : traces.values()) {
       chatOf(trace, service).events().subscribe(event -> show(event, trace));
     }
+    // Sending waits for the store, so each user has a thread, as each would in a web server.
     for (Trace trace : traces.values()) {
-      var unused = chatOf(trace, service).send(trace.name);
+      HostClock.system().executeLightly(() -> send(trace, service));
     }
     awaitAll(trace -> trace.untilNotice().isPresent());
     builds.endAll();
@@ -106,6 +108,10 @@ final class ServiceLoad {
       }
     }
     return outcome(untilWoken);
+  }
+
+  private static void send(Trace trace, Conversations service) {
+    var unused = chatOf(trace, service).send(trace.name);
   }
 
   private static Chat chatOf(Trace trace, Conversations service) {
