@@ -110,6 +110,8 @@ final class Cluster implements AutoCloseable {
 
   @Override
   public void close() {
+    // The exit of a process that ended long ago would be awaited by its id, which may be another's.
+    started.removeIf(process -> !process.isAlive());
     started.forEach(process -> process.destroyForcibly().onExit().join());
   }
 }
