@@ -334,6 +334,19 @@ class RemoteTest extends TerminalFixture {
   }
 
   @Test
+  void aProcessThatEscapesWithThePipesDoesNotHoldUpTheEnding() throws IOException {
+    String escape = "setsid -f env -i bash -c 'echo $$ >pid; " + GATE + "' 63<&-; ";
+
+    ToolResult result = process(escape + "until [ -s pid ]; do sleep 0.02; done; echo out; exit 4");
+    openGate();
+
+    assertThat(result.exitCode()).hasValue(4);
+    assertThat(result.details()).containsEntry("stdout", "out\n").containsEntry("stderr", "");
+    int pid = pidIn("pid");
+    eventually().until(() -> !isRunning(pid));
+  }
+
+  @Test
   void aKeeperThatIsKilledIsClearedAwayAndReported() throws IOException {
     String keeper = "k=$(cat \"$(dirname \"$(readlink /proc/$$/fd/63)\")/keeper\"); ";
 

@@ -306,6 +306,7 @@ final class RemoteShell implements DurableShell, Link.Listener {
   @Override
   public Optional<Map<String, String>> keep(Optional<Duration> timeout) {
     timeout.ifPresent(left -> tell("deadline", "" + FarScripts.centiseconds(left)));
+    link.prepareSpare(kind);
     return Optional.of(Map.of(SAVED_ID, claim.id(), Job.REPRINTS_OUTPUT, kind));
   }
 

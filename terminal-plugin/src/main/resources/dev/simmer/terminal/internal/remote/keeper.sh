@@ -55,27 +55,16 @@ start() {
   elif [[ ! -d $cwd/. ]]; then
     outcome=no-directory
   else
-    read -r first_pid </proc/sys/kernel/ns_last_pid
-    outcome=started patience=$1 started_at=$now
+    outcome=started patience=$1
     echo >&5
   fi
 }
 
-# After a brief command, only the few processes that are newer than it need to be looked at.
 has_processes() {
-  local pid last_pid=
-  local -a newer
-  read -r last_pid </proc/sys/kernel/ns_last_pid
-  read_clock
-  if [[ $first_pid ]] && ((now - started_at < 100 && last_pid >= first_pid && last_pid - first_pid < 100)); then
-    for ((pid = first_pid + 1; pid <= last_pid; pid++)); do newer+=("$pid"); done
-    find_members "${newer[@]}" && return
-    # A process that forked and ended during the search would have hidden its child from it.
-    read -r pid </proc/sys/kernel/ns_last_pid
-    ((pid != last_pid)) && has_processes
-  else
-    any_member_lives || find_all_members || find_all_members
-  fi
+  any_member_lives || find_all_members && return
+  # A process that forked and ended during the search would have hidden its child from it.
+  read_moment
+  [[ ! $moment || $moment != "$last_search" ]] && find_all_members
 }
 
 finish() {
@@ -114,6 +103,11 @@ close() {
 # Runs at least twice a second.
 look_around() {
   [[ -e holder ]] || close
+  if [[ $finished && $kind == pipes && ! $marked && ! (-e out.ended && -e err.ended) ]]; then
+    # A process that has escaped holds a pipe open, so the marker must stand in for its end.
+    marked=1
+    for stream in out err; do printf '\1%s000' "$id" 1<>$stream & done
+  fi
   if [[ $code && ! $finished ]] && ! has_processes; then
     finish
     report_to_holder
@@ -158,6 +152,8 @@ serve() {
 }
 
 printf 'read -r _ <%q/released && . %q/set-up || exit 126\n' "$directory" "$directory" >start-up
+read_moment
+last_search=("${moment[@]}") search_before_last=("${moment[@]}")
 lead &
 children=($!)
 trap '' HUP INT QUIT TERM PIPE
@@ -173,6 +169,7 @@ fi
 read -r leader <&4
 identify "$leader" && leader=$identity || leader= code=126
 echo "$leader" >leader
+find_all_members
 terminal=/proc/${leader%:*}/fd/0 patience=0 looked_at=0
 
 while :; do

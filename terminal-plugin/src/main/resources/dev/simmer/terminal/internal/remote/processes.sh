@@ -37,8 +37,10 @@ find_members() {
   local -a found parent session started
   # A session's id is safe to go by unless another process has taken it.
   is_alive "$leader" || [[ ! -e /proc/$leading/stat || ${fields[0]} == Z ]] || leading=
-  for pid in "${@#/proc/}"; do
-    read_stat "$pid" && ((fields[19] >= ${leader#*:} + 0)) && [[ $pid != "$leading" ]] || continue
+  for pid; do
+    # Only a thread has -1 for its exit signal.
+    read_stat "$pid" && ((fields[19] >= ${leader#*:} + 0 && fields[35] != -1)) || continue
+    [[ $pid == "$leading" ]] && continue
     if [[ ${members[pid]} == "${fields[19]}" || ${fields[3]} == "$leading" ]] || is_marked "$pid"; then
       found[pid]=${fields[19]}
     else
@@ -59,8 +61,33 @@ find_members() {
   ((${#members[@]}))
 }
 
+# Puts the id that was last given to a process, and the count of all processes ever, into `moment`.
+read_moment() {
+  local last_pid= totals=
+  read -r last_pid </proc/sys/kernel/ns_last_pid
+  read -rN 1000000 totals </proc/stat
+  moment=()
+  [[ $last_pid && $totals =~ processes\ ([1-9][0-9]*) ]] && moment=("$last_pid" "${BASH_REMATCH[1]}")
+}
+
+# Looks only at the members and at the processes that are new, unless ids may have come full circle.
+# A new one is looked at twice, because it shows little of itself while it starts a program.
 find_all_members() {
-  find_members /proc/[0-9]*
+  local pid from=${search_before_last[0]} forks=${search_before_last[1]}
+  local -a all new
+  read_moment
+  search_before_last=("${last_search[@]}") last_search=("${moment[@]}")
+  if [[ ! $from || ! $moment ]] || ((moment[0] < from || moment[1] - forks > 10000)); then
+    all=(/proc/[0-9]*)
+    new=("${all[@]#/proc/}")
+  elif ((moment[0] - from < 200)); then
+    for ((pid = from + 1; pid <= moment[0]; pid++)); do new+=("$pid"); done
+  else
+    for pid in /proc/[0-9]*; do
+      ((${pid#/proc/} > from)) && new+=("${pid#/proc/}")
+    done
+  fi
+  find_members "${!members[@]}" "${new[@]}"
 }
 
 # Is much quicker than a search, but misses what the members have started since the last one.

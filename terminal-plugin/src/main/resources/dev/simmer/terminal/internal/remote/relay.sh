@@ -36,12 +36,14 @@ nap() {
 
 # Answers request $1 with the stream at $2, from offset $3 to the end of that segment.
 send_output() {
-  local offset=$3 ended=0 first=0
-  [[ -e $2.ended ]] && ended=1
+  local offset=$3 ended=0 first=0 length=
+  [[ -e $2.ended ]] && ended=1 && read -r length <"$2.ended"
   read -r first <"$2.first"
   ((offset < first * segment_bytes)) && offset=$((first * segment_bytes))
   printf 'reply %s output %s %s ' "$1" $offset $ended
-  if ((offset % segment_bytes)); then
+  if [[ $offset == "$length" ]]; then
+    : # Nothing is left to read.
+  elif ((offset % segment_bytes)); then
     tail -c +$((offset % segment_bytes + 1)) "$2.$((offset / segment_bytes))" | base64 -w0
   else
     base64 -w0 "$2.$((offset / segment_bytes))"

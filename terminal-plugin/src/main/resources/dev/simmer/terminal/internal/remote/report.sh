@@ -9,9 +9,9 @@ echo $$ >"$3/ready"
 finished=$3/finished marker=$4
 
 # Once the keeper has found no process left, a marker tells the host that it has all of the output.
+# The end of the stream would tell it too, but script(1) takes 10 ms to exit.
 report() {
   echo "  ended $1" >&3
   read -r <"$finished"
-  printf '\1%s%03d' "$marker" "$1"
-  [[ -t 0 ]] || printf '\1%s%03d' "$marker" "$1" >&6
+  [[ -t 0 ]] && printf '\1%s000' "$marker"
 }

@@ -26,8 +26,8 @@ await_room() {
 # Copies its input to the segments of stream $1, which are the files $1.0, $1.1 and so on. The latest
 # are kept even once they have been read, because a host that adopts the command reads them again.
 record() {
-  local segment=0 size=0 before copies=0
-  trap ": >$1.ended; announce $1" EXIT
+  segment=0 size=0 copies=0
+  trap "echo \$((segment * segment_bytes + size)) >$1.ended; announce $1" EXIT
   exec >"$1.0"
   while :; do
     before=$size
@@ -41,13 +41,13 @@ record() {
     ((size == before)) && exit
     announce "$1"
     if ((size == segment_bytes)); then
+      size=0
       await_room "$1" $((++segment))
       if ((segment >= kept_segments)); then
         echo $((segment - kept_segments + 1)) >"$1.first"
         rm "$1.$((segment - kept_segments))"
       fi
       exec >"$1.$segment" || exit
-      size=0
     elif ((++copies > 2 && size - before < 16384)); then
       # A command that prints a little at a time would otherwise cost a process for each line.
       nap 0.02
