@@ -20,7 +20,7 @@ is_alive() {
 
 # Has the relay whose identity is $1 pass a line on to its host.
 tell() {
-  is_alive "$1" && echo "${*:2}" >>"/proc/${1%:*}/fd/0"
+  is_alive "$1" && echo "${*:2}" >>"/proc/${1%:*}/fd/5"
 }
 
 is_marked() {

@@ -54,6 +54,8 @@ send_output() {
 # Only this process writes to the host, so that lines never mix.
 speak() {
   local kind number path offset
+  # Keepers write to this pipe through /proc, where descriptor 0 changes with each redirection.
+  exec 5<&0
   printf '\nsimmer-ready %s %s\n' "$listener" "$facts"
   while read -r kind number path offset; do
     if [[ $kind == read ]]; then
