@@ -649,6 +649,15 @@
                   <exclude>dev.simmer.host.JobView#refreshCost()</exclude>
                   <exclude>dev.simmer.host.JobView#state()</exclude>
                   <exclude>dev.simmer.host.JobView#user()</exclude>
+                  <!-- Likewise for what the starter implements. -->
+                  <exclude>dev.simmer.boot.Chat#cancelTurn()</exclude>
+                  <exclude>dev.simmer.boot.Chat#delete()</exclude>
+                  <exclude>dev.simmer.boot.Chat#retry()</exclude>
+                  <exclude>dev.simmer.boot.Chat#send(java.lang.String)</exclude>
+                  <exclude>dev.simmer.boot.Chat#send(java.lang.String,java.lang.String)</exclude>
+                  <exclude>dev.simmer.boot.Conversations#erase(java.lang.String)</exclude>
+                  <exclude>dev.simmer.boot.Conversations#ofSession(java.lang.String)</exclude>
+                  <exclude>dev.simmer.boot.Conversations#tokensUsed(java.lang.String)</exclude>
                   <!-- Only the starter makes this event, which has gained a component. -->
                   <exclude>dev.simmer.boot.ChatEvent$Job</exclude>
                   <!-- Only adapters called these, which no page showed. They are in SessionControl. -->
