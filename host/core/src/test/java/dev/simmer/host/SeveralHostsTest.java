@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -59,7 +60,7 @@ class SeveralHostsTest {
         "build",
         (saved, job) -> {
           job.sleep(Duration.ofSeconds(100));
-          return ToolResult.of("resumed");
+          return ToolResult.of("built elsewhere");
         });
   }
 
@@ -121,7 +122,7 @@ class SeveralHostsTest {
         .extracting(Event::text)
         .satisfiesExactly(
             text -> assertThat(text).contains("refused by bob: not today"),
-            text -> assertThat(text).contains("resumed"));
+            text -> assertThat(text).contains("built elsewhere"));
   }
 
   @Test
@@ -159,7 +160,33 @@ class SeveralHostsTest {
     cluster.advance(999);
     assertThat(cluster.events).isEmpty();
     cluster.advance(110);
-    assertThat(cluster.onlyEvent().text()).contains("resumed");
+    assertThat(cluster.onlyEvent().text()).contains("built elsewhere");
+  }
+
+  @Test
+  void hostThatIsDrainingLeavesAJobToTheNext() {
+    Node a = cluster.start("a");
+    Session first = cluster.open(a);
+    cluster.call(first, "build", false);
+    cluster.advance(300);
+    first.release();
+    Node draining = cluster.start("b");
+    // A host that drains keeps a session for as long as its turn lasts.
+    Turn turn = cluster.open(draining).beginTurn();
+    FutureTask<Boolean> drain = new FutureTask<>(() -> draining.host().drain(Duration.ofHours(1)));
+
+    cluster.clock.execute(drain);
+    cluster.advance(0);
+    cluster.cutOff(a);
+    cluster.advance(10);
+    turn.close();
+    cluster.advance(0);
+    assertThat(drain).isDone();
+    draining.host().close();
+    cluster.open(cluster.start("c"));
+    cluster.advance(100);
+
+    assertThat(cluster.onlyEvent().text()).contains("built elsewhere");
   }
 
   @Test
@@ -175,7 +202,7 @@ class SeveralHostsTest {
     cluster.cutOff(a);
     cluster.advance(100);
 
-    assertThat(cluster.onlyEvent().text()).contains("resumed");
+    assertThat(cluster.onlyEvent().text()).contains("built elsewhere");
   }
 
   @Test
