@@ -34,6 +34,13 @@ class AuditPluginTest {
   private static final ObjectMapper JSON =
       new ObjectMapper().enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
   private static final String SECRET = "hun\"ter\\2";
+  private static final ToolHook ASKS_ALWAYS =
+      new ToolHook() {
+        @Override
+        public Optional<String> question(ToolCall call) {
+          return Optional.of("Sure?");
+        }
+      };
 
   record Work(Optional<String> text, Optional<List<String>> list, Optional<Integer> seconds) {}
 
@@ -69,14 +76,7 @@ class AuditPluginTest {
 
   @Test
   void recordsWhoCalledAndWhoDecided() throws IOException {
-    ToolHook asksAlways =
-        new ToolHook() {
-          @Override
-          public Optional<String> question(ToolCall call) {
-            return Optional.of("Sure?");
-          }
-        };
-    host.plugin(registry -> registry.addHook(asksAlways));
+    host.plugin(registry -> registry.addHook(ASKS_ALWAYS));
     host.mainSession(session -> session.attribute(Attribute.USER, "alice"));
 
     Call approved = host.session().newCall("work").id("toolu_1").start();
@@ -224,6 +224,24 @@ class AuditPluginTest {
     assertThatThrownBy(host::session)
         .isInstanceOf(ConfigurationException.class)
         .hasMessageContainingAll("audit.file", "cannot be written", "Not a directory");
+  }
+
+  @Test
+  void aQuestionThatMovesToAnotherHostIsAHandOverAndNoRefusal() throws IOException {
+    host.plugin(registry -> registry.addHook(ASKS_ALWAYS)).restartable().ttlSeconds(300);
+    host.call("work", Map.of());
+    host.awaitApproval();
+    host.advance(Duration.ofMinutes(10));
+
+    host.restart();
+    host.awaitApproval().approve("bob");
+    host.awaitEvent();
+
+    assertThat(lines())
+        .extracting(line -> line.path("event").asText())
+        .containsSubsequence("call", "hand_over", "call", "decision", "ending")
+        .containsOnlyOnce("decision", "ending");
+    assertThat(file).content().doesNotContain("\"approved\":false");
   }
 
   @Test
