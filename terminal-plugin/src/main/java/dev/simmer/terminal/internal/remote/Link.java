@@ -6,10 +6,12 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.function.BooleanSupplier;
@@ -47,6 +49,10 @@ final class Link {
   /** Keepers that wait for a command, by their kind. They end with their connection. */
   @GuardedBy("this")
   private final Map<String, Claim> spares = new HashMap<>();
+
+  /** The spares of earlier connections. A relay that was killed may have left one half made. */
+  @GuardedBy("this")
+  private final Set<Claim> sparesToClear = new HashSet<>();
 
   /** The outcome of the present attempt to connect, or of the next one. */
   @GuardedBy("this")
@@ -250,6 +256,7 @@ final class Link {
       return false;
     }
     opened.send(Request.PING.encode(UNNUMBERED));
+    sparesToClear.forEach(spare -> opened.send(Request.of("close", spare, "").encode(UNNUMBERED)));
     for (Listener listener : listeners.values()) {
       opened.send(Request.of("hold", listener.claim(), "").encode(UNNUMBERED));
     }
@@ -260,6 +267,7 @@ final class Link {
     if (connection != null) {
       connection = null;
       attempt = new CompletableFuture<>();
+      sparesToClear.addAll(spares.values());
       spares.clear();
     }
   }
@@ -303,6 +311,7 @@ final class Link {
     synchronized (this) {
       listener = listenerOf(claim) == null ? null : listeners.remove(claim.id());
       dropped = removePending(claim);
+      sparesToClear.remove(claim);
     }
     String reason =
         "The remote no longer has the command. It went without a host for too long, its keeper was"
