@@ -113,7 +113,7 @@ class PluginCallsTest {
 
     assertThat(withLoader)
         .containsExactlyInAnyOrder(
-            "resolveSeconds render rewrite check timing waitFor onCall run hasLeftovers details filter onEnding onEndingRecorded question onSessionOpen"
+            "resolveSeconds render rewrite check timing waitFor onCall run endedByItself hasLeftovers details filter onEnding onEndingRecorded question onSessionOpen"
                 .split(" "));
     assertThat(Thread.currentThread().getContextClassLoader()).isSameAs(callers);
   }
