@@ -16,6 +16,8 @@
 
   <properties>
     <simmer.module>dev.simmer.boot</simmer.module>
+    <!-- The tests often wait for a service or a process, so their classes run side by side. -->
+    <forkCount>3</forkCount>
   </properties>
 
   <dependencyManagement>

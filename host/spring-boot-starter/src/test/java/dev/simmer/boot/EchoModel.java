@@ -4,6 +4,8 @@ import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import org.springframework.ai.chat.messages.AssistantMessage;
 import org.springframework.ai.chat.messages.Message;
@@ -23,6 +25,8 @@ import reactor.core.scheduler.Schedulers;
  * call, a result with {@code Got it.}, a wake with {@code Noted.}, and anything else with an echo.
  */
 final class EchoModel implements ChatModel {
+  private static final Executor THREADS = Executors.newCachedThreadPool();
+
   final List<Prompt> prompts = new CopyOnWriteArrayList<>();
   volatile boolean repeatsCalls;
   volatile Consumer<Prompt> beforeAnswer = prompt -> {};
@@ -42,8 +46,9 @@ final class EchoModel implements ChatModel {
 
   @Override
   public Flux<ChatResponse> stream(Prompt prompt) {
+    // A shared scheduler would queue later requests behind one that hangs although it is cancelled.
     return Flux.defer(() -> Flux.just(call(prompt)))
-        .subscribeOn(Schedulers.boundedElastic())
+        .subscribeOn(Schedulers.fromExecutor(THREADS))
         .concatMap(
             whole ->
                 whole.hasToolCalls()
