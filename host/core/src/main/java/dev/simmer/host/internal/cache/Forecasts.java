@@ -16,10 +16,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 
 /** Says when a session's running jobs will end, and learns from those that have. Thread-safe. */
 final class Forecasts {
-  private record Started(List<String> kinds, Optional<Duration> timeout, boolean needsApproval) {}
+  /** The kinds are worked out on demand, because a quick call never needs them. */
+  private record Started(
+      Supplier<List<String>> kinds, Optional<Duration> timeout, boolean needsApproval) {}
 
   private final HostClock clock;
   private final CacheTerms terms;
@@ -39,11 +42,10 @@ final class Forecasts {
   }
 
   void follow(TrackedJob job, ToolCall call, Timing timing, boolean needsApproval) {
-    List<String> kinds =
-        JobKinds.of(
-            call.tool(),
-            call.commands().stream().findFirst().orElse(""),
-            call.attribute(Attribute.USER).orElse(""));
+    String tool = call.tool();
+    String command = call.commands().isEmpty() ? "" : call.commands().get(0);
+    String user = call.attribute(Attribute.USER).orElse("");
+    Supplier<List<String>> kinds = () -> JobKinds.of(tool, command, user);
     Started started = new Started(kinds, timing.killDeadline().map(Times::finite), needsApproval);
     running.put(job, started);
     Tasks.after(
@@ -63,7 +65,7 @@ final class Forecasts {
       return new Outlook(learned.historyOf(JobKinds.APPROVAL), job.age(), Optional.empty());
     }
     Duration worked = timeAtWork(job, started);
-    List<Histogram> history = new ArrayList<>(learned.historyOf(started.kinds()));
+    List<Histogram> history = new ArrayList<>(learned.historyOf(started.kinds().get()));
     job.activity()
         .expectedEnd()
         .ifPresent(end -> history.add(Histogram.around(worked.plus(end).minus(clock.now()))));
@@ -85,17 +87,16 @@ final class Forecasts {
     Duration worked = timeAtWork(job, started);
     // A call whose approval was refused or never came also has the status EXITED.
     boolean exited = job.status() == JobStatus.EXITED;
-    learn(new Run(JobKinds.APPROVAL, job.age().minus(worked), exited || !worked.isZero()));
+    learn(() -> JobKinds.APPROVAL, job.age().minus(worked), exited || !worked.isZero());
     if (!job.activity().isServer()) {
-      learn(new Run(started.kinds(), worked, exited));
+      learn(started.kinds(), worked, exited);
     }
   }
 
   /** Short runs say nothing of a job that has lasted until a refresh, and would fade the rest. */
-  private void learn(Run run) {
-    if (learning
-        && terms.budget().filter(b -> run.time().compareTo(b.dividedBy(2)) >= 0).isPresent()) {
-      learned.add(run);
+  private void learn(Supplier<List<String>> kinds, Duration time, boolean finished) {
+    if (learning && terms.budget().filter(b -> time.compareTo(b.dividedBy(2)) >= 0).isPresent()) {
+      learned.add(new Run(kinds.get(), time, finished));
     }
   }
 
