@@ -9,7 +9,7 @@ public final class Main {
   /** Runs one command and exits with its code. */
   public static void main(String[] arguments) {
     if (arguments.length > 0 && arguments[0].equals("mcp")) {
-      new Preload().start();
+      Preload.jdk();
     }
     System.exit(SimmerCommand.execute(takeOverProcess(), arguments));
   }

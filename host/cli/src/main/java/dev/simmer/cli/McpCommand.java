@@ -191,6 +191,7 @@ final class McpCommand implements Callable<Integer> {
           .host()
           .clock()
           .schedule(TIME_FOR_FIRST_REPLY, () -> person.listenIn(Installation.sockets()));
+      Preload.jackson();
       endpoint.serve(services.host(), session, console.in(), console.rawOut());
       return ExitCode.OK;
     }
