@@ -107,7 +107,7 @@ public final class CallReplies {
     job.row().continueFrom(claimed);
     job.stopper().noteHandOff();
     noticeReady.complete(promiseEnding());
-    reply(build(() -> results.notice(job.news().peek(), true, "")));
+    reply(ToolResult.of(""));
   }
 
   void prompted(String eventId) {

@@ -94,13 +94,15 @@ final class RunningCall {
           answer -> decided(wait, answer));
     } else {
       beginWork(plan.callerWait().arrival());
-      if (job.state() == JobState.PARKED) {
-        awaitWake(job.phase().until());
-      } else {
+      if (job.state() != JobState.PARKED) {
         launch(
             work,
             plan.resumed().isPresent() ? Run.MOVED : Run.FIRST,
             job.requests().takeCallback());
+      } else if (job.requests().newCallback().isDone() && canResume()) {
+        table.whenRoom(job, this::resume);
+      } else {
+        awaitWake(job.phase().until());
       }
     }
     return new StartedCall(replies.result, replies.ending, job, plan.handOffAt(), replies.receipt);
@@ -178,15 +180,16 @@ final class RunningCall {
   private void unpark() {
     if (job.isLeft()) {
       conclude(NOTHING);
-    } else if (job.resumePoint().checkpoint().isPresent() && hasResumer()) {
+    } else if (canResume()) {
       table.whenRoom(job, this::resume);
     } else {
       conclude(job.requests().takeCallback().map(ToolResult::of).orElse(NOTHING));
     }
   }
 
-  private boolean hasResumer() {
-    return toolbox.generation().resumer(job.tool()).isPresent();
+  private boolean canResume() {
+    return job.resumePoint().checkpoint().isPresent()
+        && toolbox.generation().resumer(job.tool()).isPresent();
   }
 
   private void resume() {

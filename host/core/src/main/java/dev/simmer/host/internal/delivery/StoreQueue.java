@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -129,6 +130,17 @@ public final class StoreQueue {
   }
 
   /**
+   * Reads what is new, for a caller that waits for it. A virtual thread would save nothing then,
+   * and takes longer to hear the store's answers.
+   */
+  public synchronized CompletableFuture<?> refreshNow() {
+    stale = true;
+    down = false;
+    startWorker(Tasks::startWhenPossible);
+    return flush();
+  }
+
+  /**
    * Reads, after the writes so far.
    *
    * @throws StoreException if the store fails, or does not answer within {@code patience}
@@ -216,11 +228,16 @@ public final class StoreQueue {
 
   @GuardedBy("this")
   private void startWorker() {
+    startWorker(Tasks::startLightly);
+  }
+
+  @GuardedBy("this")
+  private void startWorker(BiConsumer<HostClock, Runnable> starter) {
     if (!working && (!reads.isEmpty() || (!down && (stale || !backlog.isEmpty())))) {
       working = true;
       resting = new CompletableFuture<>();
       CompletableFuture<@Nullable Void> rest = resting;
-      Tasks.startLightly(clock, () -> work(rest));
+      starter.accept(clock, () -> work(rest));
     }
   }
 

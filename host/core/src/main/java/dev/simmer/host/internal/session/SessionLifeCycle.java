@@ -162,8 +162,7 @@ public final class SessionLifeCycle {
   }
 
   private void catchUp(Runnable next) {
-    parts.queue.refreshSoon();
-    CompletableFuture<?> read = parts.queue.flush();
+    CompletableFuture<?> read = parts.queue.refreshNow();
     parts.clock.awaitInRealTime(read, PATIENCE_WITH_STORE);
     next.run();
     if (read.isDone()) {
