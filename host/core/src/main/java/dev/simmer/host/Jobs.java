@@ -154,10 +154,14 @@ public final class Jobs {
         store != null
             ? List.of(store)
             : sessions.all().stream().map(session -> session.parts().store).toList();
+    JobRequest request = Requests.complete(mask.apply(body));
     for (InboxStore each : stores) {
+      if (each.requestFirst(hash, request, clock.instant())) {
+        return Completion.ACCEPTED;
+      }
       Optional<JobRecord> row = each.jobWithToken(hash);
       if (row.isPresent()) {
-        return complete(each, row.get(), mask.apply(body));
+        return complete(each, row.get(), request);
       }
     }
     return Completion.UNKNOWN;
@@ -173,7 +177,7 @@ public final class Jobs {
         .toList();
   }
 
-  private Completion complete(InboxStore in, JobRecord row, String body) {
+  private Completion complete(InboxStore in, JobRecord row, JobRequest request) {
     Instant killAt = row.continuation().killAt();
     boolean hasOne =
         row.requests().stream().anyMatch(each -> each.kind() == JobRequest.Kind.COMPLETE);
@@ -184,7 +188,6 @@ public final class Jobs {
     if (over && !hasOne) {
       return Completion.TOO_LATE;
     }
-    JobRequest request = Requests.complete(body);
     return in.request(row.ref(), request)
         .map(first -> first.id().equals(request.id()) ? Completion.ACCEPTED : Completion.REPEATED)
         .orElse(Completion.TOO_LATE);

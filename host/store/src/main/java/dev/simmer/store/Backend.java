@@ -38,6 +38,9 @@ interface Backend {
    */
   String timeline();
 
+  /** Returns the end of a query that keeps others from changing its rows until the commit. */
+  String forUpdate();
+
   /** Rewrites a definition of tables, which is in PostgreSQL's dialect, for this database. */
   String translate(String definition);
 
@@ -73,6 +76,9 @@ interface Backend {
 
   /** Returns whether the same work may well succeed on a new connection. */
   boolean isDisconnection(SQLException failure);
+
+  /** Returns whether the server undid the transaction so that another could go on. */
+  boolean isDeadlock(SQLException failure);
 
   /** Returns whether the failure came from a server that takes no writes at all. */
   boolean isReadOnly(SQLException failure);

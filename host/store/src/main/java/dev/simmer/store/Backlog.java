@@ -1,7 +1,5 @@
 package dev.simmer.store;
 
-import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 
 /**
@@ -15,7 +13,7 @@ final class Backlog {
 
   private final Database database;
   private final String application;
-  private final List<Consumer<String>> listeners = new CopyOnWriteArrayList<>();
+  private final Listeners listeners = new Listeners();
 
   Backlog(Database database, String application) {
     this.database = database;
@@ -23,9 +21,7 @@ final class Backlog {
   }
 
   Runnable watch(Consumer<String> listener) {
-    Consumer<String> guarded = sessionId -> Listeners.call(() -> listener.accept(sessionId));
-    listeners.add(guarded);
-    return () -> listeners.remove(guarded);
+    return listeners.add(listener);
   }
 
   boolean isWatched() {
@@ -47,8 +43,8 @@ final class Backlog {
         ORDER BY random() LIMIT ?
         """
             .formatted(Sql.listOf(census.vacancies()));
-    database
-        .run(sql -> sql.strings(query, application, application, application, application, BATCH))
-        .forEach(sessionId -> listeners.forEach(listener -> listener.accept(sessionId)));
+    listeners.tell(
+        database.run(
+            sql -> sql.strings(query, application, application, application, application, BATCH)));
   }
 }

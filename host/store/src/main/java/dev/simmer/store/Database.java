@@ -5,10 +5,12 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
 
 /**
  * Runs work on a borrowed connection, and turns failures into a {@code StoreException} that names
- * the cause. Work whose connection turns out to be broken runs once more, on another.
+ * the cause. Work whose connection turns out to be broken runs once more, on another, and so does a
+ * transaction that the server has undone to end a deadlock.
  */
 final class Database implements AutoCloseable {
   private final Backend backend;
@@ -38,30 +40,39 @@ final class Database implements AutoCloseable {
    * cut.
    */
   <T> T run(Work<T> work) {
-    return explainingFailure(() -> runRetrying(work, new AtomicBoolean()));
+    return explainingFailure(() -> runRetrying(work, () -> true));
   }
 
   /** Runs the work in a transaction, which is durable when this returns. */
   <T> T transact(Work<T> work) {
-    return transact(work, /* flushed= */ true);
+    AtomicBoolean mayHaveCommitted = new AtomicBoolean();
+    Work<T> once =
+        sql -> {
+          T result = work.run(sql);
+          mayHaveCommitted.set(true);
+          return result;
+        };
+    return transact(once, /* flushed= */ true, () -> !mayHaveCommitted.get());
+  }
+
+  /** As {@link #transact}, for work that is safe to repeat even if it was committed. */
+  <T> T transactRepeatably(Work<T> work) {
+    return transact(work, /* flushed= */ true, () -> true);
   }
 
   /**
-   * Runs the work in a transaction that does not await the disk. A crash of the server may lose it,
-   * as a failover may, but only together with every later write.
+   * As {@link #transactRepeatably}, but without awaiting the disk. A crash of the server may lose
+   * the transaction, as a failover may, but only together with every later write.
    */
   <T> T transactUnflushed(Work<T> work) {
-    return transact(work, /* flushed= */ false);
+    return transact(work, /* flushed= */ false, () -> true);
   }
 
-  private <T> T transact(Work<T> work, boolean flushed) {
-    AtomicBoolean mayHaveCommitted = new AtomicBoolean();
+  private <T> T transact(Work<T> work, boolean flushed, BooleanSupplier mayRepeat) {
     return explainingFailure(
         () -> {
           writing.admit();
-          T result =
-              runRetrying(
-                  sql -> inTransaction(sql, work, flushed, mayHaveCommitted), mayHaveCommitted);
+          T result = runRetrying(sql -> inTransaction(sql, work, flushed), mayRepeat);
           writing.succeeded();
           return result;
         });
@@ -138,13 +149,13 @@ final class Database implements AutoCloseable {
     }
   }
 
-  private <T> T runRetrying(Work<T> work, AtomicBoolean mayHaveCommitted)
+  private <T> T runRetrying(Work<T> work, BooleanSupplier mayRepeat)
       throws IOException, SQLException {
     Connection first = borrow();
     try {
       return runOn(first, work);
     } catch (SQLException e) {
-      if (backend.isDisconnection(e) && !mayHaveCommitted.get()) {
+      if (backend.isDeadlock(e) || (backend.isDisconnection(e) && mayRepeat.getAsBoolean())) {
         return runOn(borrow(), work);
       }
       throw e;
@@ -166,18 +177,16 @@ final class Database implements AutoCloseable {
     }
   }
 
-  private <T> T inTransaction(
-      Sql sql, Work<T> work, boolean flushed, AtomicBoolean mayHaveCommitted)
+  private <T> T inTransaction(Sql sql, Work<T> work, boolean flushed)
       throws IOException, SQLException {
     try {
       backend.begin(sql, flushed);
       T result = work.run(sql);
-      mayHaveCommitted.set(true);
       backend.commit(sql);
       return result;
     } catch (Throwable e) {
       try {
-        sql.execute("ROLLBACK");
+        sql.rollBack();
       } catch (SQLException alreadyOver) {
         e.addSuppressed(alreadyOver);
       }

@@ -93,11 +93,9 @@ final class Erasure {
     }
   }
 
-  /**
-   * This locks the session before its jobs, against the usual order. Should that meet a late write,
-   * the database fails one of the two, and its host tries again.
-   */
+  /** A job that gets its row between the two locks may cause a deadlock, which a retry ends. */
   private Optional<Session> deleteRows(Sql sql, String sessionId, long epoch) throws SQLException {
+    tables.jobWrites.lockUnended(sql, sessionId);
     if (tables.sessions.change(sql, sessionId).epoch() > epoch) {
       return Optional.empty();
     }

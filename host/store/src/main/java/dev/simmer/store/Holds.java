@@ -57,7 +57,9 @@ final class Holds {
       throw heldBy(sessionId, self.hostName());
     }
     try {
-      Session taken = database.transactUnflushed(sql -> takeUnlessHeld(sql, sessionId));
+      Session taken =
+          takeIfFree(sessionId)
+              .orElseGet(() -> database.transactUnflushed(sql -> takeUnlessHeld(sql, sessionId)));
       hold.epoch = taken.epoch();
       changes.announceLater(taken);
       return hold;
@@ -114,11 +116,15 @@ final class Holds {
     }
   }
 
+  /** This is the usual case between a callback and its resumer, and takes one round trip. */
+  private Optional<Session> takeIfFree(String sessionId) {
+    return database
+        .transactUnflushed(
+            sql -> sessions.takeLater(sql, sessionId, Identity.NO_HOST, self.hostId()))
+        .get();
+  }
+
   private Session takeUnlessHeld(Sql sql, String sessionId) throws IOException, SQLException {
-    Optional<Session> free = sessions.take(sql, sessionId, Identity.NO_HOST, self.hostId());
-    if (free.isPresent()) {
-      return free.get();
-    }
     Inheritance.takeSession(sql, self.application(), sessionId);
     Session session = sessions.change(sql, sessionId);
     if (session.holderId() != Identity.NO_HOST && session.holderId() != self.hostId()) {
@@ -127,7 +133,8 @@ final class Holds {
         throw heldBy(sessionId, rival.get());
       }
     }
-    return sessions.take(sql, sessionId, session.holderId(), self.hostId()).orElseThrow();
+    return sql.await(sessions.takeLater(sql, sessionId, session.holderId(), self.hostId()))
+        .orElseThrow();
   }
 
   private void release(String sessionId, long epoch) {
@@ -140,6 +147,11 @@ final class Holds {
     return new StoreException(
         "Session %s is held by %s. Close it there, or use another session."
             .formatted(sessionId, host));
+  }
+
+  /** A write that is given its session's row, which is locked. */
+  private interface SessionChange {
+    void run(Sql sql, Session session) throws IOException, SQLException;
   }
 
   /** What tells one hold from every other. */
@@ -175,8 +187,8 @@ final class Holds {
     public void append(Event event) {
       JobRef job = new JobRef(sessionId, event.jobId());
       write(
-              sql -> {
-                if (!sessions.read(sql, List.of(sessionId)).get(0).erased().hasNumberOf(job)) {
+              (sql, session) -> {
+                if (!session.erased().hasNumberOf(job)) {
                   events.append(sql, event);
                 }
               })
@@ -208,13 +220,17 @@ final class Holds {
 
     /** Makes the change and returns the session's row, unless there has been a later hold. */
     Optional<Session> write(Database.Change change) {
+      return write((sql, session) -> change.run(sql));
+    }
+
+    private Optional<Session> write(SessionChange change) {
       Session session =
           database.transact(
               sql -> {
                 Session row = sessions.change(sql, sessionId);
                 if (!isFencedBy(row)) {
                   restoreIfLost(sql, row);
-                  change.run(sql);
+                  change.run(sql, row);
                 }
                 return row;
               });

@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
@@ -55,6 +56,7 @@ public final class JdbcStore implements InboxStore {
   private final Path logs;
   private final Expiry expiry;
   private final Erasure erasure;
+  private final FirstRequests firstRequests;
   private final Watcher watcher;
   private final Heartbeat heartbeat;
   private final AtomicBoolean closed = new AtomicBoolean();
@@ -84,6 +86,7 @@ public final class JdbcStore implements InboxStore {
     expiry = new Expiry(tables, logs, options.retention);
     erasure = new Erasure(tables, logs, options.retention);
     Link link = backend.link(database, self);
+    firstRequests = new FirstRequests(tables, link);
     watcher = new Watcher(tables, link, expiry, erasure);
     heartbeat = new Heartbeat(backend, database, link, tables.hosts, watcher);
     heartbeat.start();
@@ -246,6 +249,11 @@ public final class JdbcStore implements InboxStore {
   @Override
   public Optional<JobRecord> job(JobRef job) {
     return database.run(sql -> tables.jobReads.job(sql, job));
+  }
+
+  @Override
+  public boolean requestFirst(String tokenHash, JobRequest request, Instant now) {
+    return firstRequests.add(tokenHash, request, now);
   }
 
   @Override

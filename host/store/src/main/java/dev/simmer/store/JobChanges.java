@@ -6,51 +6,42 @@ import dev.simmer.host.inbox.JobRequest;
 import dev.simmer.host.inbox.JobState;
 import dev.simmer.host.inbox.StoreException;
 import dev.simmer.store.JobReads.Stored;
-import dev.simmer.store.JobWrites.Requested;
 import dev.simmer.store.Sessions.Session;
-import java.io.IOException;
 import java.sql.SQLException;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /**
  * The changes that any host may make to a job: a request, and a claim. Both lie between a callback
- * and its resumer, so their usual case takes as few round trips as it can.
+ * and its resumer, so their usual case takes one round trip.
  */
 final class JobChanges {
   private final Tables tables;
 
-  /** What a transaction found, and what to announce once it has committed. */
-  private record Outcome<T>(Optional<T> value, Runnable announcement) {
-    static <T> Outcome<T> unchanged(Optional<T> value) {
-      return new Outcome<>(value, () -> {});
-    }
-
-    Optional<T> announced() {
-      announcement.run();
-      return value;
-    }
-  }
+  /** The results of a change and of counting it in the session, once both have been committed. */
+  private record Counted<T>(Supplier<Optional<T>> change, Supplier<Optional<Session>> session) {}
 
   JobChanges(Tables tables) {
     this.tables = tables;
   }
 
   Optional<JobRequest> request(JobRef job, JobRequest request) {
-    return tables.database.transact(sql -> request(sql, job, request)).announced();
-  }
-
-  private Outcome<JobRequest> request(Sql sql, JobRef job, JobRequest request) throws SQLException {
-    Optional<Requested> added = tables.jobWrites.request(sql, job, request);
-    if (added.isEmpty()) {
-      return Outcome.unchanged(tables.jobReads.request(sql, job, request.key()));
+    Counted<Long> added =
+        tables.database.transactRepeatably(
+            sql -> counted(sql, job, tables.jobWrites.requestLater(sql, job, request)));
+    Optional<Long> hostId = added.change().get();
+    if (hostId.isEmpty()) {
+      return tables.database.run(sql -> tables.jobReads.request(sql, job, request.key()));
     }
-    Session session = tables.sessions.change(sql, job.sessionId());
-    return new Outcome<>(
-        Optional.of(request),
-        added.get().hostId() == Identity.NO_HOST
-            ? () -> tables.changes.announceWork(session)
-            : () -> tables.changes.announce(session));
+    added
+        .session()
+        .get()
+        .ifPresent(
+            hostId.get() == Identity.NO_HOST
+                ? tables.changes::announceWork
+                : tables.changes::announce);
+    return Optional.of(request);
   }
 
   Optional<JobRecord> claim(JobRecord job) {
@@ -59,25 +50,34 @@ final class JobChanges {
       throw new StoreException(
           "The database has just changed servers, so approvals wait until every host is back.");
     }
-    return tables.database.transactUnflushed(sql -> claim(sql, job)).announced();
+    Optional<Stored> claimed =
+        claimFrom(job, sql -> Set.of(Identity.NO_HOST))
+            .or(() -> claimFrom(job, sql -> tables.hosts.census(sql).vacancies()));
+    return tables.database.run(
+        sql ->
+            claimed.isPresent()
+                ? Optional.of(tables.jobReads.justClaimed(sql, claimed.get(), job.requests()))
+                : tables.jobReads.claimedHere(sql, job.ref(), job.claim().epoch() + 1));
   }
 
-  private Outcome<JobRecord> claim(Sql sql, JobRecord job) throws IOException, SQLException {
+  private Optional<Stored> claimFrom(JobRecord job, Database.Work<Set<Long>> vacancies) {
     String host = tables.self.hostName();
-    Optional<Stored> row = tables.jobWrites.claim(sql, job, host, Set.of(Identity.NO_HOST));
-    if (row.isEmpty()) {
-      row = tables.jobWrites.claim(sql, job, host, tables.hosts.census(sql).vacancies());
+    Counted<Stored> claim =
+        tables.database.transactUnflushed(
+            sql ->
+                counted(
+                    sql,
+                    job.ref(),
+                    tables.jobWrites.claimLater(sql, job, host, vacancies.run(sql))));
+    if (claim.change().get().isPresent()) {
+      claim.session().get().ifPresent(tables.changes::announceLater);
+      tables.watches.tell(job.ref().sessionId());
     }
-    if (row.isEmpty()) {
-      return Outcome.unchanged(
-          tables.jobReads.claimedHere(sql, job.ref(), job.claim().epoch() + 1));
-    }
-    Session session = tables.sessions.change(sql, job.ref().sessionId());
-    return new Outcome<>(
-        Optional.of(tables.jobReads.justClaimed(sql, row.get(), job.requests())),
-        () -> {
-          tables.changes.announceLater(session);
-          tables.watches.tell(session.id());
-        });
+    return claim.change().get();
+  }
+
+  private <T> Counted<T> counted(Sql sql, JobRef job, Supplier<Optional<T>> change)
+      throws SQLException {
+    return new Counted<>(change, tables.sessions.changeLater(sql, job.sessionId()));
   }
 }

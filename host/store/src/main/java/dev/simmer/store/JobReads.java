@@ -20,6 +20,13 @@ final class JobReads {
   private static final String SEQ_OF_JOB =
       "(SELECT seq FROM simmer_jobs WHERE application = ? AND session_id = ? AND id = ?)";
 
+  /** The requests, with columns whose names are not those of a job's. */
+  private static final String REQUESTS =
+      """
+      (SELECT job_seq, position, request_key, id AS request_id, kind AS request_kind, requested_by,
+        text AS request_text FROM simmer_requests) request\
+      """;
+
   private final Identity self;
   private final Hosts hosts;
 
@@ -56,11 +63,7 @@ final class JobReads {
    * Returns a row that this host has just claimed, given the requests that it was known to have.
    */
   JobRecord justClaimed(Sql sql, Stored row, List<JobRequest> known) throws SQLException {
-    Claim claim = row.job().claim();
-    return row.job()
-        .with(
-            new Claim(claim.epoch(), claim.version(), claim.host(), false),
-            row.requests() == known.size() ? known : requests(sql, row.seq()));
+    return complete(sql, row, /* vacant= */ false, known);
   }
 
   Optional<JobRecord> withToken(Sql sql, String hash) throws IOException, SQLException {
@@ -95,7 +98,7 @@ final class JobReads {
 
   Optional<JobRequest> request(Sql sql, JobRef job, String key) throws SQLException {
     return sql.first(
-        "SELECT * FROM simmer_requests WHERE request_key = ? AND job_seq = " + SEQ_OF_JOB,
+        "SELECT * FROM " + REQUESTS + " WHERE request_key = ? AND job_seq = " + SEQ_OF_JOB,
         JobReads::request,
         key,
         self.application(),
@@ -103,29 +106,46 @@ final class JobReads {
         job.jobId());
   }
 
+  /** Reads each job's first request with it, because few jobs have a second. */
   private List<JobRecord> where(Sql sql, String clauses, Object... values)
       throws IOException, SQLException {
-    List<Stored> rows =
+    record Found(Stored row, List<JobRequest> firstRequest) {}
+    List<Found> rows =
         sql.query(
-            "SELECT * FROM simmer_jobs WHERE application = ? AND " + clauses,
-            Stored::read,
+            "SELECT * FROM simmer_jobs LEFT JOIN "
+                + REQUESTS
+                + " ON job_seq = seq AND position = 1 WHERE application = ? AND "
+                + clauses,
+            row ->
+                new Found(
+                    Stored.read(row),
+                    row.number("position") == 0 ? List.of() : List.of(request(row))),
             self.application(),
             List.of(values));
     Set<Long> living =
-        rows.stream().anyMatch(this::isOnAnotherHost)
+        rows.stream().map(Found::row).anyMatch(this::isOnAnotherHost)
             ? hosts.census(sql).living().keySet()
             : Set.of(self.hostId());
     List<JobRecord> jobs = new ArrayList<>();
-    for (Stored row : rows) {
-      Claim claim = row.job().claim();
-      boolean vacant = row.isUnended() && !living.contains(row.hostId());
+    for (Found found : rows) {
+      Stored row = found.row();
       jobs.add(
-          row.job()
-              .with(
-                  new Claim(claim.epoch(), claim.version(), claim.host(), vacant),
-                  row.isUnended() && row.requests() > 0 ? requests(sql, row.seq()) : List.of()));
+          complete(
+              sql, row, row.isUnended() && !living.contains(row.hostId()), found.firstRequest()));
     }
     return jobs;
+  }
+
+  /** Reads the job's requests only if it has more than those that are known. */
+  private static JobRecord complete(Sql sql, Stored row, boolean vacant, List<JobRequest> known)
+      throws SQLException {
+    Claim claim = row.job().claim();
+    List<JobRequest> requests = List.of();
+    if (row.isUnended()) {
+      requests = row.requests() == known.size() ? known : requests(sql, row.seq());
+    }
+    return row.job()
+        .with(new Claim(claim.epoch(), claim.version(), claim.host(), vacant), requests);
   }
 
   private boolean isOnAnotherHost(Stored row) {
@@ -144,7 +164,7 @@ final class JobReads {
 
   private static List<JobRequest> requests(Sql sql, long jobSeq) throws SQLException {
     return sql.query(
-        "SELECT * FROM simmer_requests WHERE job_seq = ? ORDER BY position",
+        "SELECT * FROM " + REQUESTS + " WHERE job_seq = ? ORDER BY position",
         JobReads::request,
         jobSeq);
   }
@@ -152,9 +172,9 @@ final class JobReads {
   private static JobRequest request(Row row) throws SQLException {
     return new JobRequest(
         row.text("request_key"),
-        row.text("id"),
-        JobColumns.valueOf(JobRequest.Kind.class, row.text("kind")),
+        row.text("request_id"),
+        JobColumns.valueOf(JobRequest.Kind.class, row.text("request_kind")),
         row.text("requested_by"),
-        row.text("text"));
+        row.text("request_text"));
   }
 }

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The conditional writes to a job's row. Each must run in a transaction. */
@@ -18,13 +19,12 @@ final class JobWrites {
   /** An update leaves the first two as they are, and works the third out. */
   private static final Set<String> NOT_COPIED = Set.of("session_id", "id", "needs_host_at");
 
+  private final Backend backend;
   private final String application;
   private final long hostId;
 
-  /** The place of a new request, and the host that has its job. */
-  record Requested(long jobSeq, long position, long hostId) {}
-
-  JobWrites(String application, long hostId) {
+  JobWrites(Backend backend, String application, long hostId) {
+    this.backend = backend;
     this.application = application;
     this.hostId = hostId;
   }
@@ -48,12 +48,21 @@ final class JobWrites {
           hostId);
     }
     for (String hash : job.park().tokenHashes()) {
-      sql.execute(
+      sql.executeLater(
           "INSERT INTO simmer_tokens (job_seq, hash) VALUES (?, ?) ON CONFLICT DO NOTHING",
           written.get(0),
           hash);
     }
     return true;
+  }
+
+  /** Locks a session's jobs, for a transaction that goes on to lock the session. */
+  void lockUnended(Sql sql, String sessionId) throws SQLException {
+    sql.executeLater(
+        "SELECT 1 FROM simmer_jobs WHERE application = ? AND session_id = ? AND ended_at IS NULL "
+            + backend.forUpdate(),
+        application,
+        sessionId);
   }
 
   void delete(Sql sql, JobRef job) throws SQLException {
@@ -65,9 +74,9 @@ final class JobWrites {
   }
 
   /** Makes the job this host's if one of those hosts has left it at that epoch, and returns it. */
-  Optional<JobReads.Stored> claim(Sql sql, JobRecord job, String hostName, Set<Long> vacancies)
-      throws SQLException {
-    return sql.first(
+  Supplier<Optional<JobReads.Stored>> claimLater(
+      Sql sql, JobRecord job, String hostName, Set<Long> vacancies) throws SQLException {
+    return sql.firstLater(
         """
         UPDATE simmer_jobs
         SET host_id = ?, epoch_host_id = ?, host_name = ?, epoch = epoch + 1, version = 0
@@ -86,45 +95,46 @@ final class JobWrites {
         job.claim().epoch());
   }
 
-  /** Adds a request to a job that has not ended, unless one has that key, and says where. */
-  Optional<Requested> request(Sql sql, JobRef job, JobRequest request) throws SQLException {
-    // The update locks the row against its ending and against rival requests.
-    Optional<Requested> counted =
-        sql.first(
-            """
-            UPDATE simmer_jobs SET requests = requests + 1, needs_host_at = 0
-            WHERE application = ? AND session_id = ? AND id = ? AND ended_at IS NULL AND NOT EXISTS (
-              SELECT 1 FROM simmer_requests WHERE job_seq = simmer_jobs.seq AND request_key = ?)
-            RETURNING seq, requests, host_id
-            """,
-            row -> new Requested(row.number("seq"), row.number("requests"), row.number("host_id")),
-            application,
-            job.sessionId(),
-            job.jobId(),
-            request.key());
-    if (counted.isPresent() && !insert(sql, counted.get(), request)) {
-      // The update waited for a rival with the same key, whose request it could not yet see.
-      sql.execute(
-          "UPDATE simmer_jobs SET requests = requests - 1 WHERE seq = ?", counted.get().jobSeq());
-      return Optional.empty();
-    }
-    return counted;
+  /**
+   * Adds a request to a job that has not ended, unless one has that key, and then gives the host
+   * that has the job.
+   */
+  Supplier<Optional<Long>> requestLater(Sql sql, JobRef job, JobRequest request)
+      throws SQLException {
+    // The lock keeps out the job's ending and rival requests.
+    sql.executeLater(
+        """
+        INSERT INTO simmer_requests (job_seq, position, request_key, id, kind, requested_by, text)
+        SELECT seq, requests + 1, ?, ?, ?, ?, ? FROM simmer_jobs
+        WHERE application = ? AND session_id = ? AND id = ? AND ended_at IS NULL %s
+        ON CONFLICT DO NOTHING
+        """
+            .formatted(backend.forUpdate()),
+        columnsOf(request),
+        application,
+        job.sessionId(),
+        job.jobId());
+    return sql.firstLater(
+        """
+        UPDATE simmer_jobs SET requests = requests + 1, needs_host_at = 0
+        WHERE application = ? AND session_id = ? AND id = ?
+          AND requests < (SELECT max(position) FROM simmer_requests WHERE job_seq = simmer_jobs.seq)
+        RETURNING host_id
+        """,
+        row -> row.number("host_id"),
+        application,
+        job.sessionId(),
+        job.jobId());
   }
 
-  private static boolean insert(Sql sql, Requested place, JobRequest request) throws SQLException {
-    return sql.execute(
-            """
-            INSERT INTO simmer_requests (job_seq, position, request_key, id, kind, requested_by, text)
-            VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING
-            """,
-            place.jobSeq(),
-            place.position(),
-            request.key(),
-            request.id(),
-            JobColumns.nameOf(request.kind()),
-            request.by(),
-            request.text())
-        == 1;
+  /** Returns the values of a request's columns, from its key to its text. */
+  static List<String> columnsOf(JobRequest request) {
+    return List.of(
+        request.key(),
+        request.id(),
+        JobColumns.nameOf(request.kind()),
+        request.by(),
+        request.text());
   }
 
   private static String upsert(Set<String> columns) {

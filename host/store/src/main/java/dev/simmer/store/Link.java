@@ -7,8 +7,7 @@ import java.util.List;
 
 /**
  * A host's standing tie to the others: a lock that goes when the host dies, and a channel for hints
- * where the database has one. Only {@link #send} and {@link #wakeReceiver} may be called by a
- * second thread.
+ * where the database has one. A second thread may only send, and call {@link #wakeReceiver}.
  */
 interface Link extends AutoCloseable {
   /** Takes the lock if the host does not have it, and returns whether it had to. */
@@ -21,6 +20,9 @@ interface Link extends AutoCloseable {
   boolean receivesHints();
 
   void send(Collection<Hint> hints);
+
+  /** Has the transaction's commit followed by a hint of mail in each session that a query gives. */
+  void sendMailAfterCommit(Sql sql, String sessionIds, List<String> values);
 
   /** Waits for other hosts' hints. It may return sooner, with none. */
   List<Hint> receive(Duration patience) throws SQLException, InterruptedException;

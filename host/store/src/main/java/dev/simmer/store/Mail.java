@@ -5,11 +5,10 @@ import java.sql.SQLException;
 import java.time.InstantSource;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 
 /**
@@ -23,9 +22,6 @@ final class Mail {
   private static final int BATCH = 1000;
   private static final int IDS_PER_QUERY = 500;
 
-  /** No host has this id. */
-  private static final long EVENTS = -1;
-
   private static final String HOLDER =
       """
       (SELECT holder_id FROM simmer_sessions
@@ -35,7 +31,7 @@ final class Mail {
   private final Database database;
   private final String application;
   private final InstantSource clock;
-  private final List<Consumer<String>> listeners = new CopyOnWriteArrayList<>();
+  private final Listeners listeners = new Listeners();
 
   /** The last session whose events were read. No session has the empty id. */
   private String afterSession = "";
@@ -60,9 +56,7 @@ final class Mail {
   }
 
   Runnable watch(Consumer<String> listener) {
-    Consumer<String> guarded = sessionId -> Listeners.call(() -> listener.accept(sessionId));
-    listeners.add(guarded);
-    return () -> listeners.remove(guarded);
+    return listeners.add(listener);
   }
 
   boolean isWatched() {
@@ -72,12 +66,14 @@ final class Mail {
   /** Announces the next batch of events, and of the jobs of each host that has gone. */
   void scan(Census census) {
     Set<Long> vacancies = census.vacancies();
-    List<Long> hosts = database.run(sql -> hostsWithWork(sql, census));
-    List<Work> events = hosts.contains(EVENTS) ? database.run(this::nextEvents) : List.of();
+    List<Optional<Long>> sources = database.run(sql -> sourcesOfWork(sql, census));
+    List<Long> hosts = sources.stream().flatMap(Optional::stream).toList();
+    boolean eventsWait = sources.size() > hosts.size();
+    List<Work> events = eventsWait ? database.run(this::nextEvents) : List.of();
     afterSession = events.size() < BATCH ? "" : events.get(BATCH - 1).sessionId();
     announceUnheld(events, vacancies);
     afterJob.keySet().retainAll(hosts);
-    for (long host : Iterables.filter(hosts, id -> id != EVENTS)) {
+    for (long host : hosts) {
       List<Work> jobs = database.run(sql -> nextJobs(sql, host));
       afterJob.put(host, jobs.size() < BATCH ? Work.START : jobs.get(BATCH - 1));
       announceUnheld(jobs, vacancies);
@@ -118,19 +114,21 @@ final class Mail {
   }
 
   /**
-   * Returns the hosts that have left work, and {@link #EVENTS} if any event waits, so that an idle
-   * scan is one query. It asks for minimums, for which every planner reads one entry of an index.
+   * Returns the hosts that have left work, and one row without a host if any event waits, so that
+   * an idle scan is one query. It asks for minimums, for which every planner reads one entry of an
+   * index.
    */
-  private List<Long> hostsWithWork(Sql sql, Census census) throws SQLException {
-    return sql.numbers(
+  private List<Optional<Long>> sourcesOfWork(Sql sql, Census census) throws SQLException {
+    return sql.query(
         """
         SELECT id FROM (SELECT 0 AS id UNION SELECT id FROM simmer_hosts WHERE id IN %s) vacancy
         WHERE (SELECT min(needs_host_at) FROM simmer_jobs
           WHERE application = ? AND host_id = vacancy.id AND ended_at IS NULL) <= ?
-        UNION ALL SELECT %s
+        UNION ALL SELECT NULL
         WHERE (SELECT min(session_id) FROM simmer_events WHERE application = ? AND wakes) IS NOT NULL
         """
-            .formatted(Sql.listOf(census.vacancies()), EVENTS),
+            .formatted(Sql.listOf(census.vacancies())),
+        row -> row.optionalNumber("id"),
         application,
         clock.instant(),
         application);
@@ -164,8 +162,6 @@ final class Mail {
   }
 
   void announce(List<String> sessionIds) {
-    for (String sessionId : new LinkedHashSet<>(sessionIds)) {
-      listeners.forEach(listener -> listener.accept(sessionId));
-    }
+    listeners.tell(sessionIds);
   }
 }

@@ -10,7 +10,6 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
@@ -109,7 +108,7 @@ final class Postgres implements Backend {
 
   @Override
   public Sql sql(Connection connection) {
-    return new Sql(connection, escapes, this::tune);
+    return Sql.pipelining(connection, escapes, this::tune);
   }
 
   /**
@@ -117,21 +116,19 @@ final class Postgres implements Backend {
    * server's default level is. The limit on idling frees the locks of a host that has frozen.
    */
   @Override
-  public void begin(Sql sql, boolean flushed) {
-    List<String> statements = new ArrayList<>();
-    statements.add("BEGIN ISOLATION LEVEL READ COMMITTED");
-    statements.add("SET LOCAL lock_timeout = " + timeouts.request().toMillis());
-    statements.add(
-        "SET LOCAL idle_in_transaction_session_timeout = " + timeouts.request().toMillis());
+  public void begin(Sql sql, boolean flushed) throws SQLException {
+    long patience = timeouts.request().toMillis();
+    sql.executeLater("BEGIN ISOLATION LEVEL READ COMMITTED");
+    sql.executeLater("SET LOCAL lock_timeout = " + patience);
+    sql.executeLater("SET LOCAL idle_in_transaction_session_timeout = " + patience);
     if (!flushed) {
-      statements.add("SET LOCAL synchronous_commit = off");
+      sql.executeLater("SET LOCAL synchronous_commit = off");
     }
-    sql.defer(statements);
   }
 
   @Override
   public void commit(Sql sql) throws SQLException {
-    sql.execute("COMMIT");
+    sql.commit();
   }
 
   @Override
@@ -147,6 +144,11 @@ final class Postgres implements Backend {
   @Override
   public String timeline() {
     return tellsTimeline ? TIMELINE : "1";
+  }
+
+  @Override
+  public String forUpdate() {
+    return "FOR UPDATE";
   }
 
   @Override
@@ -232,6 +234,11 @@ final class Postgres implements Backend {
   @Override
   public boolean isDisconnection(SQLException failure) {
     return Stream.of("08", "57P", IDLE_IN_TRANSACTION).anyMatch(state(failure)::startsWith);
+  }
+
+  @Override
+  public boolean isDeadlock(SQLException failure) {
+    return state(failure).equals("40P01");
   }
 
   @Override

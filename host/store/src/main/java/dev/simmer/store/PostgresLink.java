@@ -102,6 +102,18 @@ final class PostgresLink implements Link {
   }
 
   @Override
+  public void sendMailAfterCommit(Sql sql, String sessionIds, List<String> values) {
+    sql.afterCommit(
+        "SELECT pg_notify(?, ? || session_id) FROM ("
+            + sessionIds
+            + ") mail WHERE length(session_id) <= ?",
+        channel,
+        sender + LETTERS.get(Hint.Kind.MAIL),
+        values,
+        LONGEST_ID);
+  }
+
+  @Override
   public List<Hint> receive(Duration patience) throws SQLException, InterruptedException {
     if (behindPooler || connection == null) {
       Thread.sleep(patience.toMillis());

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /**
  * The table of sessions. A transaction that locks several kinds of row takes a job's first, then
@@ -52,12 +53,22 @@ final class Sessions {
         .get(0);
   }
 
+  /** Counts a change to a session that has a row, and gives that row once it has been sent. */
+  Supplier<Optional<Session>> changeLater(Sql sql, String id) throws SQLException {
+    return sql.firstLater(
+        "UPDATE simmer_sessions SET changes = changes + 1 WHERE application = ? AND id = ? RETURNING *",
+        Session::read,
+        application,
+        id);
+  }
+
   /**
    * Gives the session to a host if {@code holderId} has it, and then returns its row. The new epoch
    * is above any that the session has had, even one that a failover has lost.
    */
-  Optional<Session> take(Sql sql, String id, long holderId, long hostId) throws SQLException {
-    return sql.first(
+  Supplier<Optional<Session>> takeLater(Sql sql, String id, long holderId, long hostId)
+      throws SQLException {
+    return sql.firstLater(
         """
         UPDATE simmer_sessions SET holder_id = ?, epoch_host_id = ?, unassigned = FALSE,
           changes = changes + 1, epoch = CASE WHEN epoch < %1$s THEN %1$s ELSE epoch + 1 END

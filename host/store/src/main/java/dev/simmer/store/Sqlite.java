@@ -43,7 +43,7 @@ final class Sqlite implements Backend {
   }
 
   static Path fileOf(Connection connection) throws SQLException {
-    return new Sql(connection, Escapes.UNICODE, statement -> {})
+    return Sql.plain(connection)
         .first("SELECT file FROM pragma_database_list WHERE file <> ''", row -> row.text("file"))
         .map(Path::of)
         .orElseThrow(
@@ -92,7 +92,7 @@ final class Sqlite implements Backend {
 
   @Override
   public Sql sql(Connection connection) {
-    return new Sql(connection, Escapes.UNICODE, statement -> {});
+    return Sql.plain(connection);
   }
 
   @Override
@@ -105,7 +105,7 @@ final class Sqlite implements Backend {
 
   @Override
   public void commit(Sql sql) throws SQLException {
-    sql.execute("COMMIT");
+    sql.commit();
     // Only heartbeats are written outside a transaction, and they need not wake the disk.
     sql.execute("PRAGMA synchronous = NORMAL");
   }
@@ -123,6 +123,11 @@ final class Sqlite implements Backend {
   @Override
   public String timeline() {
     return "1";
+  }
+
+  @Override
+  public String forUpdate() {
+    return "";
   }
 
   @Override
@@ -189,6 +194,11 @@ final class Sqlite implements Backend {
 
   @Override
   public boolean isDisconnection(SQLException failure) {
+    return false;
+  }
+
+  @Override
+  public boolean isDeadlock(SQLException failure) {
     return false;
   }
 

@@ -38,6 +38,9 @@ final class SqliteLink implements Link {
   public void send(Collection<Hint> hints) {}
 
   @Override
+  public void sendMailAfterCommit(Sql sql, String sessionIds, List<String> values) {}
+
+  @Override
   public List<Hint> receive(Duration patience) throws InterruptedException {
     Thread.sleep(patience.toMillis());
     return List.of();

@@ -28,7 +28,7 @@ final class Tables {
     sessions = new Sessions(backend, self.application());
     events = new Events(self.application(), clock);
     jobReads = new JobReads(self, hosts);
-    jobWrites = new JobWrites(self.application(), self.hostId());
+    jobWrites = new JobWrites(backend, self.application(), self.hostId());
     counters = new Counters(self.application());
     holds = new Holds(database, self, hosts, sessions, events, changes);
     mail = new Mail(database, self.application(), clock);

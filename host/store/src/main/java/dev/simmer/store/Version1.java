@@ -153,7 +153,7 @@ final class Version1 {
     String sessionId = Version1Rows.name(row, "session_id");
     JobRecord job = Version1Rows.job(row, owners.get(sessionId));
     var unused =
-        new JobWrites(applicationOf(sessionId, application), Identity.NO_HOST)
+        new JobWrites(backend, applicationOf(sessionId, application), Identity.NO_HOST)
             .write(sql, job, row.time("ended_at"));
   }
 

@@ -21,6 +21,7 @@ import dev.simmer.host.inbox.JobQuery;
 import dev.simmer.host.inbox.JobRecord;
 import dev.simmer.host.inbox.JobRecord.Park;
 import dev.simmer.host.inbox.JobRef;
+import dev.simmer.host.inbox.JobRequest;
 import dev.simmer.host.inbox.PendingEvent;
 import dev.simmer.host.inbox.StoreException;
 import dev.simmer.store.ConversationStore.Conversation;
@@ -109,6 +110,9 @@ class JdbcStoreTest {
     assertThat(support.sessions()).containsExactly("own");
     assertThat(support.find(JobQuery.latest(10))).extracting(JobRecord::ref).containsExactly(own);
     assertThat(support.jobWithToken("hash")).isEmpty();
+    JobRequest callback = new JobRequest("key", "id", JobRequest.Kind.COMPLETE, "", "done");
+    assertThat(support.requestFirst("hash", callback, Instant.now())).isFalse();
+    assertThat(billing.requestFirst("hash", callback, Instant.now())).isTrue();
     assertThat(support.counters(10)).isEmpty();
     assertThat(pendingIds(support)).isEmpty();
     assertThat(support.conversations().list("ada")).isEmpty();

@@ -93,7 +93,7 @@ final class Place implements AutoCloseable {
 
   List<String> strings(String query) throws SQLException {
     try (Connection connection = connect()) {
-      return new Sql(connection, Escapes.UNICODE, statement -> {}).strings(query);
+      return Sql.plain(connection).strings(query);
     }
   }
 

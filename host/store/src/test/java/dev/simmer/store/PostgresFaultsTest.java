@@ -25,6 +25,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -104,6 +105,47 @@ class PostgresFaultsTest {
 
     store.write(running("bash_1"), event("e", "bash_1"));
     assertThat(pendingIds(store)).containsExactly("e");
+  }
+
+  @Test
+  void aWriteThatTheServerUndoesToEndADeadlockIsMadeAgain() throws SQLException {
+    JdbcStore store = place.open(place.url + "&options=-c%20deadlock_timeout=3s", it -> it);
+    store.write(running("bash_1"), null);
+    try (Connection other = place.connect();
+        Statement statement = other.createStatement()) {
+      // Whoever looks for the deadlock first is undone, so this one must not look.
+      statement.execute("BEGIN; SET LOCAL deadlock_timeout = '1h'");
+      statement.execute("SELECT FROM simmer_sessions FOR UPDATE");
+      var write = whenBlocked(() -> store.write(exited(running("bash_1")), event("e", "bash_1")));
+      statement.execute("SELECT FROM simmer_jobs FOR UPDATE");
+      statement.execute("COMMIT");
+
+      assertThat(write.join()).isTrue();
+    }
+    assertThat(pendingIds(store)).containsExactly("e");
+  }
+
+  @Test
+  void anErasureLetsAWriteThatIsUnderWayFinish() throws SQLException {
+    JdbcStore store = place.open();
+    store.write(running("bash_1"), null);
+    try (Connection writer = place.connect();
+        Statement statement = writer.createStatement()) {
+      statement.execute("BEGIN; SELECT FROM simmer_jobs FOR UPDATE");
+      var erasure = whenBlocked(() -> store.erase(SESSION, 0));
+      statement.execute("SELECT FROM simmer_sessions FOR UPDATE NOWAIT");
+      statement.execute("COMMIT");
+
+      assertThat(erasure.join()).isTrue();
+    }
+    assertThat(store.job(ref("bash_1"))).isEmpty();
+  }
+
+  /** Starts the work, and returns once it waits for a lock. */
+  private CompletableFuture<Boolean> whenBlocked(Supplier<Boolean> work) {
+    CompletableFuture<Boolean> result = CompletableFuture.supplyAsync(work);
+    await().until(() -> !place.strings("SELECT pid FROM pg_locks WHERE NOT granted").isEmpty());
+    return result;
   }
 
   @Test

@@ -164,7 +164,7 @@ class PostgresSetupsTest {
 
   /** Returns a connection's timeouts, and how many channels and locks it has. */
   private static String leftOn(Connection connection) throws SQLException {
-    return new Sql(connection, Escapes.UNICODE, statement -> {})
+    return Sql.plain(connection)
         .strings(
             """
             SELECT concat_ws(' ', current_setting('statement_timeout'), current_setting('lock_timeout'),

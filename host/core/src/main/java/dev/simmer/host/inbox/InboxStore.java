@@ -2,6 +2,7 @@ package dev.simmer.host.inbox;
 
 import dev.simmer.host.time.HostClock;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -86,6 +87,16 @@ public interface InboxStore extends AutoCloseable {
    *     row
    */
   Optional<JobRequest> request(JobRef job, JobRequest request);
+
+  /**
+   * Adds the first request to the job that has this token, unless the job has a request, has ended,
+   * or was to be killed before {@code now}. This only saves a callback the time of {@link
+   * #jobWithToken} and {@link #request}, which follow if it returns false, so a store need not
+   * implement it.
+   */
+  default boolean requestFirst(String tokenHash, JobRequest request, Instant now) {
+    return false;
+  }
 
   /**
    * Deletes a session's jobs and events with all that belongs to them, unless the session has had a

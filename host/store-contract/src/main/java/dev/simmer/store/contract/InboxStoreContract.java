@@ -411,6 +411,56 @@ public abstract class InboxStoreContract {
   }
 
   @Test
+  void aFirstRequestByTokenIsAddedOnceIfAtAll() throws Exception {
+    InboxStore owner = host("owner");
+    owner.write(withToken("ci_1", null), null);
+
+    List<Optional<JobRequest>> added =
+        onThreeHosts(
+            store ->
+                Optional.of(request(store.hostName(), "x"))
+                    .filter(request -> store.requestFirst("ci_1", request, Instant.now())));
+
+    assertThat(row(owner, "ci_1").requests())
+        .hasSizeLessThan(2)
+        .isEqualTo(added.stream().flatMap(Optional::stream).toList());
+  }
+
+  @Test
+  void noFirstRequestIsAddedToAJobThatHasOneOrIsOver() throws Exception {
+    InboxStore store = host("a");
+    Instant now = Instant.ofEpochSecond(1_800_000_000);
+    store.write(withToken("asked", null), null);
+    store.request(ref("asked"), request("stop", "x"));
+    store.write(withToken("overdue", now.minusMillis(1)), null);
+    store.write(exited(withToken("ended", null)), null);
+
+    for (String token : List.of("asked", "overdue", "ended", "unknown")) {
+      assertThat(store.requestFirst(token, request("late", "x"), now)).as(token).isFalse();
+    }
+
+    assertThat(row(store, "asked").requests()).containsExactly(request("stop", "x"));
+    assertThat(row(store, "overdue").requests()).isEmpty();
+    assertThat(store.request(ref("ended"), request("late", "x"))).isEmpty();
+  }
+
+  /** Returns a parked job whose id is also the hash of its token. */
+  private static JobRecord withToken(String id, @Nullable Instant killAt) {
+    JobRecord job = parked(running(id), new Park(Set.of(id), null, null, 0));
+    return new JobRecord(
+        job.ref(),
+        job.state(),
+        job.origin(),
+        job.claim(),
+        job.display(),
+        new Continuation(null, killAt, null, null, List.of()),
+        job.park(),
+        null,
+        null,
+        List.of());
+  }
+
+  @Test
   void aJobIsFoundByEachOfItsTokensAlsoAfterItsEnding() throws Exception {
     InboxStore store = host("a");
     JobRecord job = parked(running("ci_1"), new Park(Set.of("one", "two"), null, null, 0));
