@@ -35,7 +35,8 @@ record Database(String url) {
         WHERE session_id LIKE '%s-%%' GROUP BY session_id
         """
             .formatted(prefix));
-    execute("VACUUM ANALYZE");
+    // This is what autovacuum would do, and it too leaves alone the tables that are still empty.
+    execute("VACUUM ANALYZE simmer_sessions, simmer_jobs, simmer_tokens");
     execute("CHECKPOINT");
   }
 
