@@ -8,14 +8,18 @@ public final class Main {
 
   /** Runs one command and exits with its code. */
   public static void main(String[] arguments) {
+    Console console = takeOverProcess();
     if (arguments.length > 0 && arguments[0].equals("mcp")) {
-      Preload.jdk();
+      Preload.forFirstReply();
     }
-    System.exit(SimmerCommand.execute(takeOverProcess(), arguments));
+    System.exit(SimmerCommand.execute(console, arguments));
   }
 
   /** Returns the process's streams, and leaves only masked standard error to other code. */
   static Console takeOverProcess() {
+    // SLF4J would otherwise open every jar in search of a provider, and then announce this one.
+    System.getProperties().putIfAbsent("slf4j.provider", "org.slf4j.simple.SimpleServiceProvider");
+    System.getProperties().putIfAbsent("slf4j.internal.verbosity", "WARN");
     Console console = Console.ofProcess();
     System.setErr(new MaskedStream(System.err));
     // A program may be reading standard output as JSON or MCP, so send anything that a plugin

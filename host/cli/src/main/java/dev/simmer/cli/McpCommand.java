@@ -191,8 +191,8 @@ final class McpCommand implements Callable<Integer> {
           .host()
           .clock()
           .schedule(TIME_FOR_FIRST_REPLY, () -> person.listenIn(Installation.sockets()));
-      Preload.jackson();
-      endpoint.serve(services.host(), session, console.in(), console.rawOut());
+      endpoint.serve(
+          services.host(), session, console.in(), Preload.jacksonAfterReply(console.rawOut()));
       return ExitCode.OK;
     }
   }
@@ -219,9 +219,8 @@ final class McpCommand implements Callable<Integer> {
             .flatMap(model -> PromptCache.prices(model, PromptCache.PROMPT_CACHE_TTL_SHORT_SECONDS))
             .isPresent();
     boolean set =
-        host.settings().stream()
-            .filter(setting -> setting.key().matches("promptCache\\.(read|write)Cost"))
-            .noneMatch(setting -> setting.json().equals("null"));
+        Services.isSet(host, "promptCache.readCost")
+            && Services.isSet(host, "promptCache.writeCost");
     if (!listed && !set) {
       throw new UsageException(
           "--keep-warm needs the cache's prices. Give a --model that Simmer knows, or the settings"

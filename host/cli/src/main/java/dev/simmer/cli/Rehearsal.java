@@ -39,7 +39,7 @@ public final class Rehearsal {
   /** Runs the rehearsal and exits. */
   public static void main(String[] arguments) {
     var unused = Main.takeOverProcess();
-    Preload.jdk();
+    Preload.forFirstReply();
     int failures =
         new Rehearsal(CLASSIC_CLIENT).serve("mcp")
             + new Rehearsal(MODERN_CLIENT).serve("mcp", "--companion", "--app", "claude");

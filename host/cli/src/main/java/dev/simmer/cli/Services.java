@@ -57,7 +57,7 @@ final class Services implements AutoCloseable {
     }
   }
 
-  private static boolean isSet(Host host, String key) {
+  static boolean isSet(Host host, String key) {
     return host.settings().stream()
         .anyMatch(setting -> setting.key().equals(key) && !setting.json().equals("null"));
   }

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -55,7 +56,7 @@ class LauncherIT extends EndToEnd {
             .with("JAVA_HOME", "")
             .startScript(
                 """
-                for program in bash cksum dirname ls readlink sed; do
+                for program in bash dirname ls readlink sed; do
                   ln -s "$(command -v $program)" shims/bin
                 done
                 PATH=$PWD/shims/bin "$LAUNCHER" --version
@@ -107,6 +108,17 @@ class LauncherIT extends EndToEnd {
             .assertExit(0);
 
     assertThat(listing.out()).containsPattern("(?m)^simmer");
+  }
+
+  @Test
+  void everyBundledPluginIsOnTheClassPathThatTheArchiveLinks() throws Exception {
+    simmer.with("SIMMER_JAVA_OPTS", "-XshowSettings:properties");
+    String properties = simmer.run("--version").assertExit(0).err();
+
+    try (Stream<Path> files = Files.walk(Simmer.INSTALLATION.toRealPath().resolve("plugins"))) {
+      assertThat(properties)
+          .contains(files.map(Path::toString).filter(name -> name.endsWith(".jar")).toList());
+    }
   }
 
   @Test

@@ -410,7 +410,11 @@ public final class Host implements AutoCloseable {
       return this;
     }
 
-    /** Adds a directory of pf4j plugins that ship with the application, and so are trusted. */
+    /**
+     * Adds a directory of pf4j plugins that ship with the application, and so are trusted. One
+     * whose jars are all on the JVM's class path too runs from there: it starts sooner, and shares
+     * the application's libraries and its log.
+     */
     public Builder bundledPluginDirectory(Path directory) {
       bundledDirectories.add(requireNonNull(directory));
       return this;

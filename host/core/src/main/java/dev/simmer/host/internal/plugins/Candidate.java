@@ -1,7 +1,5 @@
 package dev.simmer.host.internal.plugins;
 
-import static java.util.Comparator.comparing;
-import static java.util.Comparator.reverseOrder;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Throwables;
@@ -24,11 +22,12 @@ record Candidate(PluginSource source, @Nullable PluginFiles opened, @Nullable Ex
     Map<Object, List<Candidate>> versions = new LinkedHashMap<>();
     for (PluginSource source : sources) {
       Candidate candidate = open(source);
-      Object plugin = source.bundled() || candidate.opened == null ? source : candidate.opened.id();
+      Object plugin =
+          source.bundled() || candidate.opened == null ? source.path() : candidate.opened.id();
       versions.computeIfAbsent(plugin, unused -> new ArrayList<>()).add(candidate);
     }
     return versions.values().stream()
-        .flatMap(same -> same.stream().sorted(comparing(Candidate::version, reverseOrder())))
+        .flatMap(same -> same.stream().sorted(Candidate::newerFirst))
         .toList();
   }
 
@@ -38,6 +37,10 @@ record Candidate(PluginSource source, @Nullable PluginFiles opened, @Nullable Ex
     } catch (IOException | RuntimeException e) {
       return new Candidate(source, null, e);
     }
+  }
+
+  private static int newerFirst(Candidate one, Candidate other) {
+    return other.version().compareTo(one.version());
   }
 
   private Version version() {

@@ -64,7 +64,8 @@ final class Descriptors {
     return Objects.requireNonNullElse(manifest.getMainAttributes().getValue(name), "").strip();
   }
 
-  private static byte @Nullable [] read(Path place, String name) throws IOException {
+  /** Returns a file of a jar or a folder, or null if there is none. */
+  static byte @Nullable [] read(Path place, String name) throws IOException {
     if (Files.isDirectory(place)) {
       return Files.exists(place.resolve(name)) ? Files.readAllBytes(place.resolve(name)) : null;
     }

@@ -2,10 +2,10 @@ package dev.simmer.host.internal.plugins;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.simmer.sdk.ToolPlugin;
 import java.io.IOException;
-import java.io.InputStreamReader;
-import java.net.URL;
-import java.net.URLConnection;
+import java.io.StringReader;
+import java.nio.file.Path;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -28,9 +28,16 @@ final class PluginCode extends PluginClassLoader {
   private final AtomicInteger users = new AtomicInteger(1);
 
   PluginCode(PluginManager manager, PluginDescriptor descriptor, PluginFiles files) {
-    super(manager, descriptor, SharedApiLoader.INSTANCE, ClassLoadingStrategy.APD);
+    super(manager, descriptor, parentOf(files), ClassLoadingStrategy.APD);
     this.files = files;
     files.classPath().forEach(entry -> addFile(entry.toFile()));
+  }
+
+  /** The JVM can link classes ahead of time only if they come from its own class path. */
+  private static ClassLoader parentOf(PluginFiles files) {
+    return files.isOnHostsClassPath()
+        ? ToolPlugin.class.getClassLoader()
+        : SharedApiLoader.INSTANCE;
   }
 
   PluginFiles files() {
@@ -40,11 +47,12 @@ final class PluginCode extends PluginClassLoader {
   /** Returns the classes that pf4j's annotation processor indexed. */
   SortedSet<String> extensionClassNames() throws IOException {
     SortedSet<String> names = new TreeSet<>();
-    URL index = findResource(IndexedExtensionFinder.EXTENSIONS_RESOURCE);
-    if (index != null) {
-      URLConnection connection = index.openConnection();
-      connection.setUseCaches(false); // The JDK's cache would hold the jar open for ever.
-      ExtensionStorage.read(new InputStreamReader(connection.getInputStream(), UTF_8), names);
+    for (Path place : files.classPath()) {
+      byte[] index = Descriptors.read(place, IndexedExtensionFinder.EXTENSIONS_RESOURCE);
+      if (index != null) {
+        ExtensionStorage.read(new StringReader(new String(index, UTF_8)), names);
+        break;
+      }
     }
     return names;
   }

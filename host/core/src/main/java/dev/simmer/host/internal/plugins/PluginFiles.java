@@ -10,6 +10,7 @@ import static org.pf4j.ManifestPluginDescriptorFinder.PLUGIN_VERSION;
 import com.google.common.hash.Hashing;
 import com.google.common.io.MoreFiles;
 import dev.simmer.host.internal.settings.FileProblem;
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.FileVisitOption;
@@ -115,7 +116,7 @@ record PluginFiles(
 
   private static Optional<Described> findDescriptor(Path root, List<Path> classPath)
       throws IOException {
-    for (Path entry : classPath) {
+    for (Path entry : namesakesFirst(classPath, PluginSource.name(root))) {
       Manifest manifest = Descriptors.manifestIn(entry);
       if (!attribute(manifest, PLUGIN_ID).isEmpty()) {
         return Optional.of(new Described(entry, manifest));
@@ -128,6 +129,14 @@ record PluginFiles(
       }
     }
     return Optional.empty();
+  }
+
+  /** A library's jar takes long to open, and a plugin's own is mostly named after its folder. */
+  private static List<Path> namesakesFirst(List<Path> classPath, String folder) {
+    Stream<Path> likely =
+        classPath.stream()
+            .filter(entry -> Files.isDirectory(entry) || PluginSource.name(entry).contains(folder));
+    return Stream.concat(likely, classPath.stream()).distinct().toList();
   }
 
   private static List<Path> classPathOf(Path root) throws IOException {
@@ -157,6 +166,13 @@ record PluginFiles(
 
   String version() {
     return attribute(manifest, PLUGIN_VERSION);
+  }
+
+  /** Only a bundled plugin can be, because any other is read from a private copy. */
+  boolean isOnHostsClassPath() {
+    List<String> hosts =
+        List.of(System.getProperty("java.class.path", "").split(File.pathSeparator));
+    return classPath.stream().map(Path::toString).allMatch(hosts::contains);
   }
 
   boolean reloadable() {

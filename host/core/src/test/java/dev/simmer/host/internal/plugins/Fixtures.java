@@ -46,6 +46,15 @@ public final class Fixtures {
     }
   }
 
+  /** Says by a secret which loader has defined it. */
+  public static class Located implements ToolPlugin {
+    @Override
+    public void register(Registry registry) {
+      boolean shared = getClass().getClassLoader() == ToolPlugin.class.getClassLoader();
+      registry.maskSecret(shared ? "from the host" : "on its own");
+    }
+  }
+
   /** Replies with a resource, through a class that is first loaded after the gate has opened. */
   public static class Replying implements ToolPlugin {
     @Override

@@ -18,6 +18,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.pf4j.Extension;
 import org.slf4j.Logger;
@@ -82,6 +83,24 @@ class PackagingTest extends PluginTestBase {
     Generation generation = load();
     assertThat(status(generation, "hello").version()).isEqualTo("2.1");
     assertThat(run(generation, "greet")).isEqualTo("hi");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"true, true, true", "true, false, false", "false, true, false"})
+  void onlyABundledPluginOnTheClassPathRunsFromThere(
+      boolean isBundled, boolean isListed, boolean runsFromThere) throws IOException {
+    Path jar =
+        PluginJar.of("located", Fixtures.Located.class)
+            .writeTo((isBundled ? bundled : outside).resolve("located.jar"));
+    String classPath = System.getProperty("java.class.path");
+    try {
+      if (isListed) {
+        System.setProperty("java.class.path", classPath + File.pathSeparator + jar);
+      }
+      assertThat(load().secrets()).containsExactly(runsFromThere ? "from the host" : "on its own");
+    } finally {
+      System.setProperty("java.class.path", classPath);
+    }
   }
 
   @Test
