@@ -11,7 +11,8 @@ import java.net.http.HttpConnectTimeoutException;
 import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
-import java.net.http.HttpResponse.BodyHandlers;
+import java.net.http.HttpResponse.BodySubscriber;
+import java.net.http.HttpResponse.BodySubscribers;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
@@ -79,10 +80,23 @@ record HttpSender(ServerEntry.Http endpoint) {
 
   private static HttpResponse<InputStream> send(HttpRequest request)
       throws IOException, InterruptedException {
+    BodySubscriber<InputStream> body = BodySubscribers.ofInputStream();
     try {
-      return CLIENT.send(request, BodyHandlers.ofInputStream());
+      return CLIENT.send(request, head -> body);
     } catch (ConnectException | HttpConnectTimeoutException e) {
       throw new IOException("nothing answers at its url", e);
+    } catch (InterruptedException e) {
+      // If the response has just begun, the JDK leaves it open, and the server would work on.
+      var unused = body.getBody().thenAccept(HttpSender::closeQuietly);
+      throw e;
+    }
+  }
+
+  static void closeQuietly(InputStream body) {
+    try {
+      body.close();
+    } catch (IOException alreadyBroken) {
+      // Nobody reads this body any more, so its failure does not matter.
     }
   }
 

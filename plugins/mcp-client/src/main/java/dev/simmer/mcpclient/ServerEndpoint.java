@@ -169,7 +169,8 @@ final class ServerEndpoint implements Transport {
         throws IOException, InterruptedException {
       HttpResponse<InputStream> response = sender.send(method, body, headers);
       // On JDK 17 an interrupt does not end a read of the body, but closing it does.
-      var unused = outcome.whenComplete((done, failure) -> closeQuietly(response.body()));
+      var unused =
+          outcome.whenComplete((done, failure) -> HttpSender.closeQuietly(response.body()));
       return response;
     }
   }
@@ -192,13 +193,5 @@ final class ServerEndpoint implements Transport {
 
   private static IOException unanswered() {
     return new IOException("its stream ended without a reply");
-  }
-
-  private static void closeQuietly(InputStream body) {
-    try {
-      body.close();
-    } catch (IOException alreadyBroken) {
-      // Nobody reads this body any more, so its failure does not matter.
-    }
   }
 }

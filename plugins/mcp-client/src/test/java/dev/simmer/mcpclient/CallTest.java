@@ -79,6 +79,21 @@ class CallTest {
     assertThat(host.await(spared).text()).isEqualTo("done");
   }
 
+  @Test
+  void aCancellationThatCrossesTheStartOfTheResponseStillClosesIt() throws Exception {
+    ScriptedServer server = servers.add("ci", Link.MODERN_HTTP);
+    for (int round = 0; round < 100; round++) {
+      Call call = host.call("ci_work", Map.of());
+      Message request = server.nextCall();
+      call.cancel();
+
+      await()
+          .pollInterval(Duration.ofMillis(2))
+          .atMost(HANG)
+          .until(() -> !request.progress("'progress':1"));
+    }
+  }
+
   @ParameterizedTest
   @EnumSource
   void numbersPassUnchangedBothWays(Link link) throws Exception {
