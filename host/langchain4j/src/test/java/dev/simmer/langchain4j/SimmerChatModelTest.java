@@ -191,6 +191,8 @@ class SimmerChatModelTest {
     SimmerChatModel.of(session, Clients.ANTHROPIC.blocking(provider.url(), CacheRetention.SHORT))
         .keepingWarm()
         .chat(LONG);
+    // A reply that ended before the cancellation was noticed would be the one to keep warm.
+    provider.script(Reply.text("Hel").stalled());
     CompletableFuture<Boolean> cancelled = new CompletableFuture<>();
     CompletableFuture<Thread> replying = new CompletableFuture<>();
     StreamingChatModel client = Clients.ANTHROPIC.streaming(provider.url(), CacheRetention.SHORT);
