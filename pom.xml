@@ -58,7 +58,7 @@
     <maven.deploy.skip>${simmer.unpublished}</maven.deploy.skip>
     <maven.source.skip>${simmer.unpublished}</maven.source.skip>
     <maven.javadoc.skip>${simmer.unpublished}</maven.javadoc.skip>
-    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC --enable-native-access=ALL-UNNAMED</argLine>
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote --enable-native-access=ALL-UNNAMED</argLine>
     <errorprone.flags>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-(test-)?sources/.*</errorprone.flags>
 
     <archunit.version>1.5.0</archunit.version>
@@ -807,6 +807,7 @@
             <version>3.4.0</version>
             <executions>
               <execution>
+                <phase>install</phase>
                 <goals>
                   <goal>jar-no-fork</goal>
                 </goals>
@@ -829,8 +830,25 @@
             </configuration>
             <executions>
               <execution>
+                <phase>install</phase>
                 <goals>
                   <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <!-- Only installing needs the two jars above, and the default execution would run before them. -->
+            <artifactId>maven-install-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>default-install</id>
+                <phase>none</phase>
+              </execution>
+              <execution>
+                <id>with-sources-and-javadoc</id>
+                <goals>
+                  <goal>install</goal>
                 </goals>
               </execution>
             </executions>

@@ -20,7 +20,7 @@
     <!-- A class loader that has loaded native code is never collected. -->
     <simmer.plugin.reloadable>false</simmer.plugin.reloadable>
     <!-- The tests mostly wait for processes, so their classes run side by side. -->
-    <forkCount>4</forkCount>
+    <forkCount>6</forkCount>
   </properties>
 
   <dependencies>

@@ -10,6 +10,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
@@ -23,6 +24,25 @@ abstract class EndToEnd {
 
   @TempDir Path home;
   Simmer simmer;
+
+  /**
+   * Users' starts have a class archive, which a busy machine would be slow to make at low priority.
+   */
+  @BeforeAll
+  static synchronized void makeClassArchive(@TempDir Path scratch) throws Exception {
+    if (!hasClassArchive()) {
+      script(scratch.resolve("nice"), "exec \"$@\"");
+      try (Simmer first = new Simmer(scratch).with("PATH", scratch + ":" + System.getenv("PATH"))) {
+        first.run("--version").assertExit(0);
+      }
+      await().atMost(Simmer.HANG_GUARD).until(EndToEnd::hasClassArchive);
+    }
+  }
+
+  private static boolean hasClassArchive() {
+    String[] names = Simmer.INSTALLATION.resolve("cache").toFile().list();
+    return names != null && Stream.of(names).anyMatch(name -> name.endsWith(".jsa"));
+  }
 
   @BeforeEach
   void createUser() {

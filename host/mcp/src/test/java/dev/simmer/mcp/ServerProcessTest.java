@@ -24,7 +24,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class ServerProcessTest {
-  private static final int BURSTS = Boolean.getBoolean("simmer.soak") ? 100 : 5;
+  private static final int BURSTS = Boolean.getBoolean("simmer.soak") ? 100 : 2;
   private static final int CALLS = 50;
 
   private final List<Process> servers = new ArrayList<>();

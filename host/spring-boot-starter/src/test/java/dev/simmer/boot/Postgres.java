@@ -3,6 +3,7 @@ package dev.simmer.boot;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.abort;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.File;
 import java.io.IOException;
@@ -43,6 +44,9 @@ final class Postgres implements AutoCloseable {
 
   /** Returns the server's programs. If there are none it skips the test, or in CI fails it. */
   static Path programs() {
+    assumeTrue(
+        server != null || Boolean.getBoolean("simmer.soak") || "true".equals(System.getenv("CI")),
+        "for PostgreSQL, run .ci/postgres mvn verify");
     File[] versions = new File("/usr/lib/postgresql").listFiles();
     Optional<Path> found =
         Stream.of(versions == null ? new File[0] : versions)

@@ -2,6 +2,7 @@ package dev.simmer.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.abort;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.google.common.base.Splitter;
 import com.google.common.io.MoreFiles;
@@ -21,7 +22,6 @@ final class PostgresServer {
   static final String PASSWORD = Refusals.SECRET + "-admin";
 
   private static PostgresServer shared;
-  private static boolean absenceReported;
 
   private final Path programs;
   private final Path home = Files.createTempDirectory("simmer-postgres");
@@ -42,6 +42,11 @@ final class PostgresServer {
 
   /** Returns the running server. With none installed it skips the test, or in CI fails it. */
   static synchronized PostgresServer require() throws IOException {
+    assumeTrue(
+        System.getenv("SIMMER_TEST_POSTGRES") != null
+            || Boolean.getBoolean("simmer.soak")
+            || "true".equals(System.getenv("CI")),
+        "for PostgreSQL, run .ci/postgres mvn verify");
     if (shared == null) {
       shared = new PostgresServer(findPrograms().orElseGet(PostgresServer::skip));
     }
@@ -133,10 +138,6 @@ final class PostgresServer {
     assertThat(System.getenv("CI"))
         .as("CI must not skip tests, but " + reason)
         .isNotEqualTo("true");
-    if (!absenceReported) {
-      absenceReported = true;
-      System.err.println("Skipping tests that start PostgreSQL: " + reason);
-    }
     return abort(reason);
   }
 }
