@@ -2,6 +2,7 @@ package dev.simmer.store;
 
 import com.google.common.base.Splitter;
 import dev.simmer.host.inbox.StoreException;
+import dev.simmer.store.internal.PromptSockets;
 import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
 import java.nio.file.Path;
@@ -61,6 +62,7 @@ final class Postgres implements Backend {
     properties.setProperty("connectTimeout", Integer.toString(seconds(timeouts.request())));
     properties.setProperty("socketTimeout", Integer.toString(seconds(timeouts.answer())));
     properties.setProperty("logServerErrorDetail", "false");
+    properties.setProperty("socketFactory", PromptSockets.class.getName());
     properties.putAll(options);
     Connections pool =
         new OwnConnections(() -> connect(address, properties), CONNECTIONS, timeouts.request());

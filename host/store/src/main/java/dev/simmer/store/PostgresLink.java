@@ -121,8 +121,8 @@ final class PostgresLink implements Link {
     }
     try {
       List<Hint> hints = new ArrayList<>();
-      // The driver takes 0 to mean for ever.
-      int millis = Math.toIntExact(Math.max(1, patience.toMillis()));
+      // The driver takes 0 to mean for ever, and our sockets take 1 to mean not at all.
+      int millis = Math.toIntExact(Math.max(2, patience.toMillis()));
       for (PGNotification each : connection.unwrap(PGConnection.class).getNotifications(millis)) {
         String payload = Escapes.unescape(each.getParameter());
         int kind = payload.indexOf(' ') + 1;
