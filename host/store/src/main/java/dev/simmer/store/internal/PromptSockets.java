@@ -25,7 +25,7 @@ public final class PromptSockets extends SocketFactory {
         return new FilterInputStream(super.getInputStream()) {
           @Override
           public int read(byte[] bytes, int offset, int length) throws IOException {
-            if (getSoTimeout() == 1 && available() == 0) {
+            if (length > 0 && getSoTimeout() == 1 && available() == 0) {
               throw new SocketTimeoutException("Nothing has arrived");
             }
             return in.read(bytes, offset, length);
