@@ -30,7 +30,8 @@ abstract class EndToEnd {
    */
   @BeforeAll
   static synchronized void makeClassArchive(@TempDir Path scratch) throws Exception {
-    if (!hasClassArchive()) {
+    // A unit test runs before the installation has been packaged.
+    if (Files.exists(Simmer.LAUNCHER) && !hasClassArchive()) {
       script(scratch.resolve("nice"), "exec \"$@\"");
       try (Simmer first = new Simmer(scratch).with("PATH", scratch + ":" + System.getenv("PATH"))) {
         first.run("--version").assertExit(0);
