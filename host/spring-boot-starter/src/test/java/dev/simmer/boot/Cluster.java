@@ -82,7 +82,7 @@ final class Cluster implements AutoCloseable {
   void signal(Instance instance, String signal) throws IOException {
     String pid = Long.toString(instance.process().pid());
     Process kill = new ProcessBuilder("bash", "-c", "kill -s $0 $1", signal, pid).start();
-    assertThat(kill.onExit().join().exitValue()).isZero();
+    assertThat(kill.onExit().join().exitValue()).as("signal to %s", instance.process()).isZero();
     if (signal.equals("CONT")) {
       inRotation.add(instance);
     } else {

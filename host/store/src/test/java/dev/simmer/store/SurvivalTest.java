@@ -148,7 +148,10 @@ class SurvivalTest {
     Files.createFile(directory.resolve("gate"));
 
     List<Path> holders =
-        eventually().until(() -> filesHolding("alone-42", descriptors), found -> !found.isEmpty());
+        eventually()
+            // The keeper closes descriptors while they are being read.
+            .ignoreExceptions()
+            .until(() -> filesHolding("alone-42", descriptors), found -> !found.isEmpty());
     assertThat(holders)
         .allSatisfy(
             held -> assertThat(Files.readSymbolicLink(held)).asString().startsWith("/memfd:"));
