@@ -170,7 +170,9 @@ read -r leader <&4
 identify "$leader" && leader=$identity || leader= code=126
 echo "$leader" >leader
 find_all_members
-terminal=/proc/${leader%:*}/fd/0 patience=0 looked_at=0
+terminal=/proc/${leader%:*}/fd/0 looked_at=0
+# A host may have taken this spare just as its connection was cut, and be on its way back.
+patience=500
 
 while :; do
   # A read that times out can lose a byte, so each request starts with two spaces.
