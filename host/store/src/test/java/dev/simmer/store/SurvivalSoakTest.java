@@ -48,13 +48,13 @@ class SurvivalSoakTest {
   void eachJobEndsOnceWithItsExitCodeAndEveryGapIsStated() throws Exception {
     Random random = new Random(Long.getLong("simmer.seed", 16));
     try (Place place = Place.sqlite(directory)) {
-      int leftRunning = 0;
+      long leftRunning = 0;
       boolean sawProcesses = false;
       for (int round = 0; round < KILLS; round++) {
         // Every fourth host is killed while it adopts, or while it hands its own jobs off.
         int lines = round % 4 == 1 ? 1 + random.nextInt(3) : 2 + JOBS_PER_HOST;
         killAfter(start(place, random.nextLong(), JOBS_PER_HOST), lines, random.nextInt(400));
-        leftRunning += noticed.size() - endings.size();
+        leftRunning += noticed.stream().filter(job -> !endings.containsKey(job.id())).count();
         sawProcesses |= !processesOfTheTest().isEmpty();
       }
       assertThat(sawProcesses).isTrue();
