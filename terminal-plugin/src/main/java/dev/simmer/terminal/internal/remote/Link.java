@@ -46,7 +46,7 @@ final class Link {
   @GuardedBy("this")
   private final Map<String, Listener> listeners = new HashMap<>();
 
-  /** Keepers that wait for a command, by their kind. They end with their connection. */
+  /** Keepers that wait for a command, by their kind. They end soon after their connection. */
   @GuardedBy("this")
   private final Map<String, Claim> spares = new HashMap<>();
 

@@ -112,7 +112,7 @@ look_around() {
     finish
     report_to_holder
   fi
-  # A spare has no lease, and lives for as long as its connection.
+  # A spare has no lease, and counts as held for as long as its connection lasts.
   if is_held && { [[ ! $outcome ]] || ((now - heard_at < lease)); }; then
     alone_since=
     return
