@@ -192,6 +192,7 @@ class SimmerChatModelTest {
         .keepingWarm()
         .chat(LONG);
     // A reply that ended before the cancellation was noticed would be the one to keep warm.
+    provider.reset();
     provider.script(Reply.text("Hel").stalled());
     CompletableFuture<Boolean> cancelled = new CompletableFuture<>();
     CompletableFuture<Thread> replying = new CompletableFuture<>();
