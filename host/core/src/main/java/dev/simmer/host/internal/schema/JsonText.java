@@ -126,6 +126,9 @@ final class JsonText {
         writeValue(generator, item);
       }
       generator.writeEndArray();
+    } else if (value instanceof Double number && number == number.intValue()) {
+      // An approver is to read 270 where the model wrote 270, not 270.0.
+      generator.writeNumber(number.intValue());
     } else {
       generator.writeObject(value);
     }

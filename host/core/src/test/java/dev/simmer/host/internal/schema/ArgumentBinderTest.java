@@ -138,6 +138,14 @@ class ArgumentBinderTest {
   }
 
   @Test
+  void writesAWholeNumberWithoutAFraction() {
+    assertThat(ArgumentBinder.write(binder.normalize(Map.of("ratio", 270))))
+        .isEqualTo("{\"ratio\":270}");
+    assertThat(ArgumentBinder.write(binder.normalize(Map.of("ratio", 0.5))))
+        .isEqualTo("{\"ratio\":0.5}");
+  }
+
+  @Test
   void takesAnEmbeddersJavaValuesAndReturnsThemImmutable() {
     Map<String, Object> normalized =
         binder.normalize(Map.of("timeout", 45, "ratio", 2, "view", View.LOG));
