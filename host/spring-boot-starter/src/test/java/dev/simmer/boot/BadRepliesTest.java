@@ -20,7 +20,6 @@ import dev.simmer.boot.ChatEvent.Notice;
 import dev.simmer.boot.ChatEvent.Reply;
 import dev.simmer.boot.ChatEvent.Reset;
 import dev.simmer.boot.ChatEvent.Result;
-import dev.simmer.fakeprovider.FakeProvider;
 import dev.simmer.fakeprovider.contract.Logs;
 import dev.simmer.springai.SimmerAnthropicCustomizer;
 import java.io.IOException;
@@ -29,8 +28,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -45,20 +42,7 @@ import org.springframework.ai.chat.messages.UserMessage;
 import org.springframework.ai.chat.model.ChatModel;
 
 /** What a service stores and shows when Anthropic's real client meets a provider's worst. */
-@SuppressWarnings("NullAway.Init")
-class BadRepliesTest extends ServiceFixture {
-  private FakeProvider provider;
-
-  @BeforeEach
-  void startProvider() throws IOException {
-    provider = FakeProvider.start();
-    provider.afterScript(text("Fine."));
-  }
-
-  @AfterEach
-  void stopProvider() {
-    provider.close();
-  }
+class BadRepliesTest extends ProviderFixture {
 
   @ParameterizedTest
   @ValueSource(booleans = {true, false})

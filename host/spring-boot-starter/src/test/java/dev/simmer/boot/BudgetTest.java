@@ -9,38 +9,21 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.simmer.boot.ChatEvent.Failure;
 import dev.simmer.boot.ChatEvent.Wake;
 import dev.simmer.fakeprovider.Exchange;
-import dev.simmer.fakeprovider.FakeProvider;
 import dev.simmer.sdk.ToolPlugin;
-import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.springframework.ai.anthropic.AnthropicChatModel;
 import org.springframework.ai.anthropic.AnthropicChatOptions;
 import org.springframework.ai.chat.model.ChatModel;
 
 /** Budgets of tokens, with Anthropic's real client. Each request has about 3,000 tokens. */
-@SuppressWarnings("NullAway.Init")
-class BudgetTest extends ServiceFixture {
+class BudgetTest extends ProviderFixture {
   private static final String BUILD = "{\"name\":\"app\",\"background\":true}";
 
   private final List<String> toldToBots = new CopyOnWriteArrayList<>();
-  private FakeProvider provider;
-
-  @BeforeEach
-  void startProvider() throws IOException {
-    provider = FakeProvider.start();
-    provider.afterScript(text("Fine."));
-  }
-
-  @AfterEach
-  void stopProvider() {
-    provider.close();
-  }
 
   @Test
   void refreshesCountStopFirstAndStayInTheLedgerThroughARestart() {

@@ -11,17 +11,13 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.file.Path;
-import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
-import org.springframework.core.env.MapPropertySource;
-import org.springframework.core.env.StandardEnvironment;
 
 /**
  * A webhook reaches a parked job over HTTP, past Spring Security, on a service that has restarted.
@@ -54,19 +50,9 @@ class CallbackTest {
   }
 
   private ConfigurableApplicationContext start() {
-    SpringApplication application = new SpringApplication(Service.class);
-    StandardEnvironment environment = new StandardEnvironment();
-    // The build's own properties, such as simmer.soak, would be refused as unknown settings.
-    environment
-        .getPropertySources()
-        .replace("systemProperties", new MapPropertySource("systemProperties", Map.of()));
-    application.setEnvironment(environment);
-    return application.run(
-        "--server.port=0",
-        "--server.address=127.0.0.1",
-        "--spring.main.banner-mode=off",
-        "--spring.ai.model.chat=none",
-        "--simmer.store.url=" + directory.resolve("store.db"),
+    return WebService.start(
+        Service.class,
+        directory.resolve("store.db"),
         "--simmer.callbacks.url=https://agent.invalid/behind-a-proxy/callbacks/");
   }
 

@@ -24,12 +24,9 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
-import org.springframework.core.env.MapPropertySource;
-import org.springframework.core.env.StandardEnvironment;
 import org.springframework.security.config.Customizer;
 import org.springframework.security.config.annotation.web.builders.HttpSecurity;
 import org.springframework.security.core.userdetails.User;
@@ -133,23 +130,17 @@ class McpTest {
   }
 
   private ConfigurableApplicationContext start() {
-    SpringApplication application = new SpringApplication(Service.class);
-    StandardEnvironment environment = new StandardEnvironment();
-    // The build's own properties, such as simmer.soak, would be refused as unknown settings.
-    environment
-        .getPropertySources()
-        .replace("systemProperties", new MapPropertySource("systemProperties", Map.of()));
-    application.setEnvironment(environment);
     ConfigurableApplicationContext service =
-        application.run(
-            "--server.port=0",
-            "--server.address=127.0.0.1",
-            "--spring.main.banner-mode=off",
-            "--spring.ai.model.chat=none",
-            "--simmer.store.url=" + directory.resolve("store.db"),
+        WebService.start(
+            Service.class,
+            directory.resolve("store.db"),
             "--simmer.mcp.enabled=true",
             "--simmer.mcp.call-limit=2");
-    url = URI.create("http://127.0.0.1:" + environment.getProperty("local.server.port") + "/mcp");
+    url =
+        URI.create(
+            "http://127.0.0.1:"
+                + service.getEnvironment().getProperty("local.server.port")
+                + "/mcp");
     return service;
   }
 

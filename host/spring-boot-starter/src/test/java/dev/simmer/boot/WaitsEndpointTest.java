@@ -3,7 +3,6 @@ package dev.simmer.boot;
 import static dev.simmer.boot.TestService.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
-import static org.springframework.core.env.StandardEnvironment.SYSTEM_PROPERTIES_PROPERTY_SOURCE_NAME;
 
 import dev.simmer.host.Host;
 import dev.simmer.host.Session;
@@ -25,12 +24,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.security.autoconfigure.actuate.web.servlet.EndpointRequest;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
-import org.springframework.core.env.StandardEnvironment;
 import org.springframework.http.HttpHeaders;
 import org.springframework.security.config.Customizer;
 import org.springframework.security.config.annotation.web.builders.HttpSecurity;
@@ -146,21 +143,13 @@ class WaitsEndpointTest extends ServiceFixture {
   }
 
   private ConfigurableApplicationContext startWithTheEndpoint() {
-    SpringApplication application = new SpringApplication(Service.class);
-    StandardEnvironment environment = new StandardEnvironment();
-    // The build's own properties, such as simmer.soak, would be refused as unknown settings.
-    environment.getPropertySources().remove(SYSTEM_PROPERTIES_PROPERTY_SOURCE_NAME);
-    application.setEnvironment(environment);
     ConfigurableApplicationContext context =
-        application.run(
-            "--server.port=0",
-            "--server.address=127.0.0.1",
-            "--spring.main.banner-mode=off",
-            "--spring.ai.model.chat=none",
+        WebService.start(
+            Service.class,
+            store(),
             "--spring.security.user.name=olga",
             "--spring.security.user.password=open",
             "--spring.security.user.roles=OPERATOR",
-            "--simmer.store.url=" + store(),
             "--management.endpoints.web.exposure.include=waits",
             "--management.endpoint.waits.access=unrestricted");
     url =

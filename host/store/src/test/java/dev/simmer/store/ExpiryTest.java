@@ -25,34 +25,16 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Set;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.Parameter;
-import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.params.provider.ValueSource;
 
-@ParameterizedClass
-@ValueSource(strings = {"sqlite", "postgres"})
-class ExpiryTest {
-  @Parameter String database;
-  @TempDir Path directory;
+class ExpiryTest extends OnEitherDatabase {
   private volatile Instant now = Instant.now();
-  private Place place;
   private JdbcStore store;
 
   @BeforeEach
-  void open() throws Exception {
-    place = Place.of(database, directory);
+  void open() {
     store = place.open(options -> options.clock(() -> now));
-  }
-
-  @AfterEach
-  void close() throws Exception {
-    if (place != null) {
-      place.close();
-    }
   }
 
   @Test

@@ -42,33 +42,11 @@ import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.Parameter;
-import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a store on either database does beyond the contract. */
-@ParameterizedClass
-@ValueSource(strings = {"sqlite", "postgres"})
-class JdbcStoreTest {
-  @Parameter String database;
-  @TempDir Path directory;
-  private Place place;
-
-  @BeforeEach
-  void create() throws Exception {
-    place = Place.of(database, directory);
-  }
-
-  @AfterEach
-  void close() throws Exception {
-    if (place != null) {
-      place.close();
-    }
-  }
+class JdbcStoreTest extends OnEitherDatabase {
 
   @Test
   void afterAFailoverNoApprovalIsClaimedUntilEveryHostIsBack() throws SQLException {

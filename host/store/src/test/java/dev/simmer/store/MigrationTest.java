@@ -47,12 +47,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.concurrent.CopyOnWriteArrayList;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.Parameter;
-import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -62,28 +57,10 @@ import org.junit.jupiter.params.provider.ValueSource;
  * way. A {@code .sql} file is what {@code pg_dump --schema simmer_fixture --inserts --no-owner}
  * printed.
  */
-@ParameterizedClass
-@ValueSource(strings = {"sqlite", "postgres"})
-class MigrationTest {
+class MigrationTest extends OnEitherDatabase {
   private static final String NIGHTLY = "nightly";
   private static final String ZOES_CHAT = "chat-73b575659253e4b97ac9fbeecc94f608";
   private static final String BOBS_CHAT = "chat-ba627abf2f9bdb7136fae2e45e4b2565";
-
-  @Parameter String database;
-  @TempDir Path directory;
-  private Place place;
-
-  @BeforeEach
-  void create() throws Exception {
-    place = Place.of(database, directory);
-  }
-
-  @AfterEach
-  void close() throws Exception {
-    if (place != null) {
-      place.close();
-    }
-  }
 
   @ParameterizedTest
   @ValueSource(strings = {"release-0.1.0", "release-0.2.0"})
