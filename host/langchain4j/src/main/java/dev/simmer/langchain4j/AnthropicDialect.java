@@ -16,7 +16,6 @@ import dev.simmer.dialogue.spi.Provider;
 import dev.simmer.host.Usage;
 import dev.simmer.ttl.CacheRetention;
 import dev.simmer.ttl.Model;
-import dev.simmer.ttl.PromptCache;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -126,13 +125,10 @@ final class AnthropicDialect extends Dialect {
         usageOf(response)
             .withCache(
                 count(tokens.cacheReadInputTokens()), count(tokens.cacheCreationInputTokens()));
-    if (tiers.path("ephemeral_5m_input_tokens").asLong() > 0) {
-      return usage.withWrittenTtlSeconds(PromptCache.PROMPT_CACHE_TTL_SHORT_SECONDS);
-    }
-    if (tiers.path("ephemeral_1h_input_tokens").asLong() > 0) {
-      return usage.withWrittenTtlSeconds(PromptCache.PROMPT_CACHE_TTL_LONG_SECONDS);
-    }
-    return usage;
+    return Provider.withAnthropicTier(
+        usage,
+        tiers.path("ephemeral_5m_input_tokens").asLong(),
+        tiers.path("ephemeral_1h_input_tokens").asLong());
   }
 
   private static CacheRetention retentionOf(AnthropicChatRequestParameters parameters) {

@@ -11,7 +11,6 @@ import dev.simmer.dialogue.spi.Provider;
 import dev.simmer.host.Usage;
 import dev.simmer.ttl.CacheRetention;
 import dev.simmer.ttl.Model;
-import dev.simmer.ttl.PromptCache;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -125,13 +124,8 @@ final class AnthropicDialect extends Dialect {
   }
 
   private static Usage withTier(Usage usage, CacheCreation tiers) {
-    if (tiers.ephemeral5mInputTokens() > 0) {
-      return usage.withWrittenTtlSeconds(PromptCache.PROMPT_CACHE_TTL_SHORT_SECONDS);
-    }
-    if (tiers.ephemeral1hInputTokens() > 0) {
-      return usage.withWrittenTtlSeconds(PromptCache.PROMPT_CACHE_TTL_LONG_SECONDS);
-    }
-    return usage;
+    return Provider.withAnthropicTier(
+        usage, tiers.ephemeral5mInputTokens(), tiers.ephemeral1hInputTokens());
   }
 
   /** Each kind of message has a lifetime of its own, and the shortest in use decides. */

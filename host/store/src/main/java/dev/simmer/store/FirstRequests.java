@@ -16,9 +16,6 @@ final class FirstRequests {
   private final Tables tables;
   private final Link link;
 
-  /** The job's host if the request was added, and its session, once both have been committed. */
-  private record Added(Supplier<Optional<Long>> hostId, Supplier<Optional<Session>> session) {}
-
   FirstRequests(Tables tables, Link link) {
     this.tables = tables;
     this.link = link;
@@ -26,15 +23,16 @@ final class FirstRequests {
 
   boolean add(String tokenHash, JobRequest request, Instant now) {
     List<String> token = List.of(tokenHash, tables.self.application());
-    Added added = tables.database.transactRepeatably(sql -> add(sql, token, request, now));
-    Optional<Long> hostId = added.hostId().get();
+    Counted<Long> added = tables.database.transactRepeatably(sql -> add(sql, token, request, now));
+    Optional<Long> hostId = added.change().get();
     if (hostId.isPresent()) {
       added.session().get().ifPresent(session -> announce(session, hostId.get()));
     }
     return hostId.isPresent();
   }
 
-  private Added add(Sql sql, List<String> token, JobRequest request, Instant now)
+  /** The change is the job's host, if the request was added. */
+  private Counted<Long> add(Sql sql, List<String> token, JobRequest request, Instant now)
       throws SQLException {
     Supplier<Optional<Long>> hostId =
         sql.firstLater(
@@ -68,7 +66,7 @@ final class FirstRequests {
             + " AND host_id + 0 = 0 AND needs_host_at = 0 AND status IS NULL AND (SELECT holder_id"
             + " FROM simmer_sessions WHERE application = job.application AND id = session_id) = 0",
         token);
-    return new Added(hostId, session);
+    return new Counted<>(hostId, session);
   }
 
   private void announce(Session session, long hostId) {

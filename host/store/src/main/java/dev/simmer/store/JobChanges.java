@@ -6,7 +6,6 @@ import dev.simmer.host.inbox.JobRequest;
 import dev.simmer.host.inbox.JobState;
 import dev.simmer.host.inbox.StoreException;
 import dev.simmer.store.JobReads.Stored;
-import dev.simmer.store.Sessions.Session;
 import java.sql.SQLException;
 import java.util.Optional;
 import java.util.Set;
@@ -18,9 +17,6 @@ import java.util.function.Supplier;
  */
 final class JobChanges {
   private final Tables tables;
-
-  /** The results of a change and of counting it in the session, once both have been committed. */
-  private record Counted<T>(Supplier<Optional<T>> change, Supplier<Optional<Session>> session) {}
 
   JobChanges(Tables tables) {
     this.tables = tables;

@@ -1,5 +1,6 @@
 package dev.simmer.store;
 
+import dev.simmer.host.spi.OwnerOnly;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
@@ -7,11 +8,9 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.attribute.FileAttribute;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Map;
 
-/** Makes files that only their owner can read, since a job's output may hold anything. */
+/** Finds and makes a store's own files, and says why that failed. */
 final class PrivateFiles {
   private PrivateFiles() {}
 
@@ -26,22 +25,15 @@ final class PrivateFiles {
     return Path.of(home.isEmpty() ? System.getProperty("user.home") : home, ".local/state/simmer");
   }
 
-  private static void createDirectories(Path directory) throws IOException {
-    // In some releases of JDK 17, createDirectories fails on a symbolic link to a directory.
-    if (!Files.isDirectory(directory)) {
-      Files.createDirectories(directory, permissions(directory, "rwx------"));
-    }
-  }
-
   /**
    * Creates a file unless it exists, and returns its real path. Synchronized because closing the
    * new file would drop any POSIX lock that another thread had meanwhile taken on it.
    */
   static synchronized Path createFile(Path file) throws IOException {
     if (!Files.exists(file)) {
-      createDirectories(file.resolveSibling(""));
+      OwnerOnly.createDirectories(file.resolveSibling(""));
       try {
-        Files.createFile(file, permissions(file, "rw-------"));
+        OwnerOnly.createFile(file);
       } catch (FileAlreadyExistsException ignored) {
         // Another process got there first.
       }
@@ -73,13 +65,5 @@ final class PrivateFiles {
     }
     return String.valueOf(
         failure instanceof FileSystemException known ? known.getReason() : failure.getMessage());
-  }
-
-  private static FileAttribute<?>[] permissions(Path path, String mode) {
-    return path.getFileSystem().supportedFileAttributeViews().contains("posix")
-        ? new FileAttribute<?>[] {
-          PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(mode))
-        }
-        : new FileAttribute<?>[0];
   }
 }

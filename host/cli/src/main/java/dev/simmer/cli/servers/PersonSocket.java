@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.toMap;
 import com.google.common.base.Ascii;
 import dev.simmer.host.JobView;
 import dev.simmer.host.Session;
+import dev.simmer.host.spi.OwnerOnly;
 import dev.simmer.sdk.JobHandle;
 import dev.simmer.sdk.JobStatus;
 import java.io.BufferedReader;
@@ -17,7 +18,6 @@ import java.nio.channels.Channels;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HexFormat;
@@ -67,9 +67,7 @@ public final class PersonSocket {
   }
 
   private static ServerSocketChannel open(SocketFolder sockets) throws IOException {
-    Files.createDirectories(
-        sockets.folder(),
-        PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+    OwnerOnly.createDirectories(sockets.folder());
     String id;
     do {
       id = HexFormat.of().toHexDigits((short) ThreadLocalRandom.current().nextInt());

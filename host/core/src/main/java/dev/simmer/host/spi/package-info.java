@@ -1,4 +1,4 @@
-/** What only adapters need of the host. */
+/** What only adapters, stores and front ends need of the host. */
 @NullMarked
 package dev.simmer.host.spi;
 

@@ -9,6 +9,7 @@ import dev.simmer.boot.Chat;
 import dev.simmer.boot.ChatCustomizer;
 import dev.simmer.boot.internal.SimmerProperties;
 import dev.simmer.host.Session;
+import dev.simmer.host.spi.OwnerOnly;
 import dev.simmer.store.JdbcStore;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -38,13 +39,13 @@ record UserDirectories(Path root) implements ChatCustomizer, Ordered {
       String application = environment.getProperty("spring.application.name", "application");
       root = JdbcStore.defaultFile().resolveSibling("service-" + plain(application) + "-users");
     }
-    return new UserDirectories(createPrivate(root).toRealPath());
+    return new UserDirectories(OwnerOnly.createDirectories(root).toRealPath());
   }
 
   @Override
   public void session(Chat chat, Session.Builder session) {
     try {
-      Path directory = createPrivate(directoryOf(chat.user()));
+      Path directory = OwnerOnly.createDirectories(directoryOf(chat.user()));
       session.directory(directory).environment(Map.of("HOME", directory.toString()));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -85,10 +86,5 @@ record UserDirectories(Path root) implements ChatCustomizer, Ordered {
     String plain = Ascii.truncate(name.replaceAll("[^a-z0-9._@-]", "_"), LONGEST_NAME, "");
     String hash = Hashing.sha256().hashString(name, UTF_8).toString().substring(0, 32);
     return plain.equals(name) ? name : plain + "+" + hash;
-  }
-
-  private static Path createPrivate(Path directory) throws IOException {
-    var ownerOnly = PosixFilePermissions.asFileAttribute(OWNER_ONLY);
-    return Files.isDirectory(directory) ? directory : Files.createDirectories(directory, ownerOnly);
   }
 }

@@ -54,10 +54,7 @@ public final class BashInputTool implements Tool<BashInputTool.Arguments> {
 
   @Override
   public ToolResult run(Arguments arguments, Job call) throws InterruptedException {
-    return JobActions.act(
-        call.context().job(arguments.id()),
-        ResultDetails::ofBashJob,
-        job -> type(job, arguments, call));
+    return JobActions.actOnBashJob(arguments.id(), call, job -> type(job, arguments, call));
   }
 
   private static ToolResult type(JobHandle job, Arguments arguments, Job call)

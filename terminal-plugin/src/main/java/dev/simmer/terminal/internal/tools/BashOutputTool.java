@@ -46,10 +46,8 @@ public final class BashOutputTool implements Tool<BashOutputTool.Arguments> {
 
   @Override
   public ToolResult run(Arguments arguments, Job call) throws InterruptedException {
-    return JobActions.act(
-        call.context().job(arguments.id()),
-        ResultDetails::ofBashJob,
-        job -> read(job, arguments, call.context()));
+    return JobActions.actOnBashJob(
+        arguments.id(), call, job -> read(job, arguments, call.context()));
   }
 
   private static ToolResult read(JobHandle job, Arguments arguments, ExtensionContext context)

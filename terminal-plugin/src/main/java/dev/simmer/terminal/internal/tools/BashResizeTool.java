@@ -32,10 +32,7 @@ public final class BashResizeTool implements Tool<BashResizeTool.Arguments> {
 
   @Override
   public ToolResult run(Arguments arguments, Job call) throws InterruptedException {
-    return JobActions.act(
-        call.context().job(arguments.id()),
-        ResultDetails::ofBashJob,
-        job -> resize(job, arguments, call));
+    return JobActions.actOnBashJob(arguments.id(), call, job -> resize(job, arguments, call));
   }
 
   private static ToolResult resize(JobHandle job, Arguments arguments, Job call)

@@ -53,6 +53,11 @@ final class JobActions {
     }
   }
 
+  /** As {@link #act}, for the tools that name their job by a {@code bash_id}. */
+  static ToolResult actOnBashJob(String id, Job call, Action action) throws InterruptedException {
+    return act(call.context().job(id), ResultDetails::ofBashJob, action);
+  }
+
   /** Returns the means to steer a job, or refuses the call if there are none. */
   static JobControl control(JobHandle job, Job call) throws InterruptedException {
     // After a very short wait, a job can be in the background before its command has started.

@@ -1,11 +1,11 @@
 package dev.simmer.mcp.internal.companion;
 
+import dev.simmer.host.spi.OwnerOnly;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Objects;
 
 /**
@@ -20,9 +20,7 @@ final class Registration implements AutoCloseable {
 
   Registration(Path prefix) throws IOException {
     Path directory = Objects.requireNonNull(prefix.toAbsolutePath().getParent());
-    Files.createDirectories(
-        directory,
-        PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+    OwnerOnly.createDirectories(directory);
     removeThoseOfKilledServers(directory, prefix.getFileName().toString());
     ProcessHandle server = ProcessHandle.current();
     long application = server.parent().map(ProcessHandle::pid).orElse(0L);

@@ -2,6 +2,7 @@ package dev.simmer.host.internal.output.spooling;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
+import dev.simmer.host.spi.OwnerOnly;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -9,8 +10,6 @@ import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.FileAttribute;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -51,11 +50,7 @@ public final class LogFiles {
 
   /** Opens a plain stream, because an interrupt of the job's thread would close a channel. */
   public static OutputStream create(Path file) throws IOException {
-    return new FileOutputStream(Files.createFile(file, permissions(file, "rw-------")).toFile());
-  }
-
-  static void createDirectories(Path directory) throws IOException {
-    Files.createDirectories(directory, permissions(directory, "rwx------"));
+    return new FileOutputStream(OwnerOnly.createFile(file).toFile());
   }
 
   /** A directory's entries; none if it cannot be read. */
@@ -89,13 +84,5 @@ public final class LogFiles {
 
   private static String prefix(Stream stream) {
     return stream.name().toLowerCase(Locale.ROOT);
-  }
-
-  private static FileAttribute<?>[] permissions(Path path, String mode) {
-    return path.getFileSystem().supportedFileAttributeViews().contains("posix")
-        ? new FileAttribute<?>[] {
-          PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(mode))
-        }
-        : new FileAttribute<?>[0];
   }
 }

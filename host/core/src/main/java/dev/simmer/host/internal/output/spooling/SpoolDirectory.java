@@ -2,6 +2,7 @@ package dev.simmer.host.internal.output.spooling;
 
 import com.google.common.base.CharMatcher;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.simmer.host.spi.OwnerOnly;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -89,7 +90,7 @@ public final class SpoolDirectory implements AutoCloseable {
       throw new IOException("the host is closed");
     }
     Path log = root().resolve(name);
-    LogFiles.createDirectories(log);
+    OwnerOnly.createDirectories(log);
     quota.track(spool);
     return log;
   }
