@@ -5,6 +5,7 @@ import dev.simmer.terminal.internal.engine.Threads;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -252,15 +253,26 @@ final class Link {
   private synchronized boolean ping(Connection opened) {
     usedAt = isBusy() ? Threads.nowMillis() : usedAt;
     if (closed || Threads.nowMillis() - usedAt > IDLE_MILLIS) {
+      dismissSpares(opened);
       disconnected();
       return false;
     }
     opened.send(Request.PING.encode(UNNUMBERED));
-    sparesToClear.forEach(spare -> opened.send(Request.of("close", spare, "").encode(UNNUMBERED)));
+    closeKeepers(opened, sparesToClear);
     for (Listener listener : listeners.values()) {
       opened.send(Request.of("hold", listener.claim(), "").encode(UNNUMBERED));
     }
     return true;
+  }
+
+  /** Otherwise the spares would take the end of the connection for a cut, and wait for the next. */
+  private synchronized void dismissSpares(Connection ending) {
+    closeKeepers(ending, spares.values());
+    closeKeepers(ending, sparesToClear);
+  }
+
+  private static void closeKeepers(Connection through, Collection<Claim> claims) {
+    claims.forEach(claim -> through.send(Request.of("close", claim, "").encode(UNNUMBERED)));
   }
 
   private synchronized void disconnected() {
@@ -369,6 +381,7 @@ final class Link {
       notifyAll();
     }
     if (last != null) {
+      dismissSpares(last);
       last.close();
     }
   }
