@@ -26,9 +26,10 @@ collect() {
   for path in /proc/[0-9]*/stat; do
     line=
     read -rd '' line <"$path"
-    [[ $line ]] || continue
     pid=${line%% *}
     fields=(${line##*) })
+    # A process that is being removed has the session -1, which as an index means the last element.
+    [[ $line ]] && ((fields[3] >= 0)) || continue
     parent[pid]=${fields[1]} session[pid]=${fields[3]} started[pid]=${fields[19]}
     [[ ${doomed[pid]} == "${started[pid]}" ]] || unset "doomed[$pid]"
   done

@@ -6,7 +6,8 @@ read_stat() {
   local line=
   read -rN 4096 line <"/proc/$1/stat"
   fields=(${line##*) })
-  [[ $line && (${fields[0]} != Z || ${fields[17]} -gt 1) ]]
+  # A process that is being removed has the session -1, which as an index means the last element.
+  [[ $line && ${fields[3]} != -1 && (${fields[0]} != Z || ${fields[17]} -gt 1) ]]
 }
 
 # An identity, as in 12:3456, is a process's id and its start time. Unlike an id, it is never reused.
