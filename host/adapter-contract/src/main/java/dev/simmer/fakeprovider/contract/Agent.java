@@ -70,10 +70,11 @@ final class Agent implements AutoCloseable {
     var turn =
         CompletableFuture.supplyAsync(() -> failureOf(message), task -> new Thread(task).start());
     AgentFixture.waitUntil(() -> turn.isDone() || provider.exchanges().size() > before);
-    for (int minutes = 0; minutes < 60 && !turn.isDone(); minutes++) {
-      clock.advance(Duration.ofMinutes(1));
-      // A retry that is sent must have real time to be answered.
-      Thread.sleep(minutes < 6 ? 5 : 10L * minutes);
+    for (int step = 0; step < 150 && !turn.isDone(); step++) {
+      // Once the five minutes of silence are up, a retry must have real time to be answered.
+      boolean silent = step < 5;
+      Thread.sleep(silent ? 5 : 10L * step);
+      clock.advance(Duration.ofSeconds(silent ? 60 : 20));
     }
     return turn.orTimeout(10, TimeUnit.SECONDS).join();
   }
