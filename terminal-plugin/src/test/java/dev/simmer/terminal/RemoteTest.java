@@ -241,7 +241,8 @@ class RemoteTest extends TerminalFixture {
     int rounds = count(4, 50);
     for (int round = 1; round <= rounds; round++) {
       int earlier = connections.size();
-      run("process", "action", "write", "id", id, "data", round + "\n");
+      ToolResult sent = run("process", "action", "write", "id", id, "data", round + "\n");
+      assertThat(sent.isError()).as("round %d: %s", round, sent.text()).isFalse();
       cut();
       eventually().until(() -> connections.size() > earlier);
     }

@@ -127,7 +127,8 @@ look_around() {
 # $1 is the relay that has passed the request on, $2 the request's number, and $3 its verb.
 serve() {
   local answer=done
-  heard_at=$now
+  # A connection that keeps dropping may be down at every look, although its host is in touch.
+  heard_at=$now alone_since=
   case $3 in
     hold) report_state "$1"; return ;;
     start) start "$4"; answer=$outcome ;;
