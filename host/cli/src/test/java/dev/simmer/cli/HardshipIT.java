@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.Statement;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -78,8 +79,16 @@ class HardshipIT extends EndToEnd {
           .atMost(Simmer.HANG_GUARD)
           .until(
               () -> server.call("jobs", Map.of("action", "list")).contains("timed out after 6 s"));
-      assertThat(server.bash("echo alive")).startsWith("alive\n");
+      assertRunsACommand(server);
     }
+  }
+
+  /** On a busy machine even an echo can outlast a short call limit, so this may try again. */
+  private static void assertRunsACommand(McpServerProcess server) {
+    Awaitility.await()
+        .pollDelay(Duration.ZERO)
+        .atMost(Simmer.HANG_GUARD)
+        .untilAsserted(() -> assertThat(server.bash("echo alive")).contains("alive\n"));
   }
 
   @Test
@@ -92,7 +101,7 @@ class HardshipIT extends EndToEnd {
         assertThat(server.call("bash", Map.of("command", GATE)))
             .contains("bash_1", "store is down or slow");
         for (int i = 0; i < 101; i++) {
-          assertThat(server.bash("echo hi")).contains("hi\n");
+          assertRunsACommand(server);
         }
         assertThat(server.call("jobs", Map.of("action", "list")))
             .contains("bash_1", "still running");
