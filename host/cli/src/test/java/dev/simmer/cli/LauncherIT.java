@@ -56,7 +56,7 @@ class LauncherIT extends EndToEnd {
             .with("JAVA_HOME", "")
             .startScript(
                 """
-                for program in bash dirname ls readlink sed; do
+                for program in bash cksum dirname ls readlink sed; do
                   ln -s "$(command -v $program)" shims/bin
                 done
                 PATH=$PWD/shims/bin "$LAUNCHER" --version
