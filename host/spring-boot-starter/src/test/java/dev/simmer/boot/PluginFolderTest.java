@@ -37,7 +37,8 @@ class PluginFolderTest extends ServiceFixture {
     writeJar("2.0.0", "Hej");
     eventually().until(() -> versions(service).equals(List.of("2.0.0")));
 
-    assertThat(greet(service)).isEqualTo("Hej, Ada");
+    // The host may list the new version before an open conversation has taken it up.
+    eventually().until(() -> greet(service).equals("Hej, Ada"));
     Files.createFile(go);
     assertThat(page.await(ChatEvent.Wake.class).text()).contains("Hello, Ada");
   }
