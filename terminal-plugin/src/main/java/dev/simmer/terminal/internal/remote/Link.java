@@ -265,7 +265,7 @@ final class Link {
     return true;
   }
 
-  /** Otherwise the spares would take the end of the connection for a cut, and wait for the next. */
+  /** Ends the spares now. Left alone, they would wait a few seconds for the host to reconnect. */
   private synchronized void dismissSpares(Connection ending) {
     closeKeepers(ending, spares.values());
     closeKeepers(ending, sparesToClear);
