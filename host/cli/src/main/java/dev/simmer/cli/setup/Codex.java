@@ -69,7 +69,7 @@ final class Codex {
   private static ObjectNode server(Request request) {
     ObjectNode server =
         JsonFiles.server(request)
-            // Otherwise the first request to the model may come before the tools do.
+            // Without this, Codex may send its first request before it has the tools.
             .put("required", true)
             .put("startup_timeout_sec", 60)
             .put("tool_timeout_sec", 3600);
