@@ -11,6 +11,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** The threads on which the dialogue waits for a model, when its caller must not be blocked. */
@@ -21,21 +22,25 @@ final class Background {
 
   private Background() {}
 
+  /** Starts {@code work}. The model's listeners see the caller's invocation. */
+  static Future<?> start(Runnable work, Consumer<Throwable> onFailure) {
+    UUID invocation = CurrentInvocation.invocationId();
+    return THREADS.submit(
+        () -> {
+          try {
+            CurrentInvocation.runWithIdOrWithout(invocation, work);
+          } catch (RuntimeException | Error e) {
+            onFailure.accept(e);
+          }
+        });
+  }
+
   /**
    * Completes {@code result} with what {@code work} returns, and interrupts the work if the result
-   * is cancelled. The model's listeners see the caller's invocation.
+   * is cancelled.
    */
   static <T> void complete(CompletableFuture<T> result, Supplier<T> work) {
-    UUID invocation = CurrentInvocation.invocationId();
-    Future<?> task =
-        THREADS.submit(
-            () -> {
-              try {
-                result.complete(CurrentInvocation.callWithIdOrWithout(invocation, work));
-              } catch (RuntimeException | Error e) {
-                result.completeExceptionally(e);
-              }
-            });
+    Future<?> task = start(() -> result.complete(work.get()), result::completeExceptionally);
     var unused =
         result.whenComplete(
             (value, failure) -> {

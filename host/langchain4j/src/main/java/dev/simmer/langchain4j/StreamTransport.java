@@ -17,6 +17,7 @@ import dev.simmer.host.time.HostClock;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Future;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -48,11 +49,13 @@ final class StreamTransport implements Transport {
     if (forCaller) {
       shown = stream.text;
     }
+    // A client may read its stream on the calling thread, but this one must stay free to give up.
+    Future<?> sending = Background.start(() -> model.accept(request, stream), stream::onError);
     try (Silence silence = stream.silence) {
-      model.accept(request, stream);
       return Background.await(stream.response);
     } catch (RuntimeException e) {
       stream.abandon();
+      sending.cancel(true);
       throw e;
     }
   }

@@ -8,10 +8,8 @@ import dev.langchain4j.data.message.SystemMessage;
 import dev.langchain4j.data.message.UserMessage;
 import dev.langchain4j.model.anthropic.AnthropicChatModel;
 import dev.langchain4j.model.chat.ChatModel;
-import dev.langchain4j.model.chat.ChatRequestOptions;
 import dev.langchain4j.model.chat.StreamingChatModel;
 import dev.langchain4j.model.chat.request.ChatRequest;
-import dev.langchain4j.model.chat.request.ChatRequestParameters;
 import dev.langchain4j.model.chat.response.ChatResponse;
 import dev.langchain4j.model.chat.response.PartialResponse;
 import dev.langchain4j.model.chat.response.PartialResponseContext;
@@ -33,6 +31,7 @@ import dev.simmer.ttl.CacheRetention;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -195,23 +194,8 @@ class SimmerChatModelTest {
     provider.reset();
     provider.script(Reply.text("Hel").stalled());
     CompletableFuture<Boolean> cancelled = new CompletableFuture<>();
-    CompletableFuture<Thread> replying = new CompletableFuture<>();
     StreamingChatModel client = Clients.ANTHROPIC.streaming(provider.url(), CacheRetention.SHORT);
-    StreamingChatModel watched =
-        new StreamingChatModel() {
-          @Override
-          public void chat(
-              ChatRequest request, ChatRequestOptions options, StreamingChatResponseHandler to) {
-            replying.complete(Thread.currentThread());
-            client.chat(request, options, to);
-          }
-
-          @Override
-          public ChatRequestParameters defaultRequestParameters() {
-            return client.defaultRequestParameters();
-          }
-        };
-    SimmerStreamingChatModel.of(session, watched)
+    SimmerStreamingChatModel.of(session, client)
         .chat(
             "Hello.",
             new StreamingChatResponseHandler() {
@@ -235,7 +219,8 @@ class SimmerChatModelTest {
         .atMost(Duration.ofMinutes(1))
         .until(
             () ->
-                Stream.of(replying.get().getStackTrace())
+                Thread.getAllStackTraces().values().stream()
+                    .flatMap(Stream::of)
                     .noneMatch(frame -> frame.getClassName().equals(Replier.class.getName())));
 
     assertRefreshedDuringABuild();
@@ -271,6 +256,41 @@ class SimmerChatModelTest {
   private void waitForABuild() throws InterruptedException {
     session.call("build", "{}");
     clock.advance(Duration.ofSeconds(280));
+  }
+
+  /** LangChain4j's own client does that when the headers come before it has begun to listen. */
+  @Test
+  void silenceIsNoticedWhenTheClientReadsItsStreamOnTheCallersThread() throws Exception {
+    AtomicInteger requests = new AtomicInteger();
+    CompletableFuture<String> answer = new CompletableFuture<>();
+    StreamingChatModel client =
+        new StreamingChatModel() {
+          @Override
+          public void doChat(ChatRequest request, StreamingChatResponseHandler handler) {
+            if (requests.incrementAndGet() == 1) {
+              answer.join();
+            }
+            handler.onCompleteResponse(
+                ChatResponse.builder().aiMessage(AiMessage.from("Here.")).build());
+          }
+        };
+    AiServices.create(AgentTest.Assistant.class, SimmerStreamingChatModel.of(session, client))
+        .stream("Hello?")
+        .onCompleteResponse(response -> answer.complete(response.aiMessage().text()))
+        .onError(answer::completeExceptionally)
+        .start();
+    await().atMost(Duration.ofMinutes(1)).until(() -> requests.get() == 1);
+
+    clock.advance(Duration.ofMinutes(5));
+    await()
+        .atMost(Duration.ofMinutes(1))
+        .until(
+            () -> {
+              clock.advance(Duration.ofMillis(250));
+              return answer.isDone();
+            });
+
+    assertThat(answer).isCompletedWithValue("Here.");
   }
 
   private void assertRefreshedDuringABuild() throws InterruptedException {

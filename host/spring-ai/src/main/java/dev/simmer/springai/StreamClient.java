@@ -73,11 +73,13 @@ final class StreamClient extends ChainClient {
       chain
           .copy(after)
           .nextStream(request)
+          // A client may read its stream on the subscribing thread, but this one must stay free.
+          .subscribeOn(Streams.ownThreadsWithin(caller.contextView()))
           // Anthropic's client cannot close a stream while it waits to read from it.
           .cancelOn(Streams.OWN_THREADS)
           .timeout(timeout)
           .doOnError(TimeoutException.class, ranOut -> timeout = timeout.multipliedBy(2))
-          .takeUntilOther(Mono.fromFuture(silent))
+          .takeUntilOther(Mono.fromFuture(silent, /* suppressCancel= */ true))
           .doOnNext(chunk -> silence.broken())
           .doOnNext(reply::add)
           .filter(chunk -> shown)
@@ -85,7 +87,8 @@ final class StreamClient extends ChainClient {
           .contextWrite(caller.contextView())
           .blockLast();
     }
-    if (!reply.hasEnded() && provider() != Provider.OTHER) {
+    // An unknown provider may end a whole reply without saying so.
+    if (!reply.hasEnded() && (silent.isDone() || provider() != Provider.OTHER)) {
       throw new UncheckedIOException(new EOFException("the stream ended before the reply did"));
     }
   }

@@ -12,6 +12,7 @@ import reactor.core.publisher.Flux;
 import reactor.core.publisher.FluxSink;
 import reactor.core.scheduler.Scheduler;
 import reactor.core.scheduler.Schedulers;
+import reactor.util.context.ContextView;
 
 /** Gives streams the threads that they need, so that no conversation waits for another. */
 final class Streams {
@@ -24,6 +25,12 @@ final class Streams {
   static final Scheduler OWN_THREADS = Schedulers.fromExecutor(HostClock.system()::executeLightly);
 
   private Streams() {}
+
+  /** As {@link #OWN_THREADS}, within the observation that {@code context} holds. */
+  static Scheduler ownThreadsWithin(ContextView context) {
+    Observation parent = observationOf(context);
+    return Schedulers.fromExecutor(task -> OWN_THREADS.schedule(() -> parent.scoped(task)));
+  }
 
   /** Returns what {@code work} emits on a thread of its own, which a cancellation interrupts. */
   static <T> Flux<T> onOwnThread(Consumer<FluxSink<T>> work) {
@@ -71,11 +78,7 @@ final class Streams {
   }
 
   private static <T> void run(Consumer<FluxSink<T>> work, FluxSink<T> sink) {
-    Observation parent =
-        sink.contextView()
-            .<Observation>getOrEmpty(ObservationThreadLocalAccessor.KEY)
-            .orElse(Observation.NOOP);
-    try (Observation.Scope scope = parent.openScope()) {
+    try (Observation.Scope scope = observationOf(sink.contextView()).openScope()) {
       work.accept(sink);
       sink.complete();
     } catch (Throwable e) {
@@ -83,5 +86,11 @@ final class Streams {
         sink.error(e);
       }
     }
+  }
+
+  private static Observation observationOf(ContextView context) {
+    return context
+        .<Observation>getOrEmpty(ObservationThreadLocalAccessor.KEY)
+        .orElse(Observation.NOOP);
   }
 }

@@ -17,6 +17,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -218,6 +219,42 @@ class SimmerAdvisorTest {
   private void waitForABuild() throws InterruptedException {
     session.call("build", "{}");
     clock.advance(Duration.ofSeconds(280));
+  }
+
+  @Test
+  void silenceIsNoticedWhenTheClientReadsItsStreamOnTheCallersThread() throws Exception {
+    AtomicInteger requests = new AtomicInteger();
+    CompletableFuture<String> answer = new CompletableFuture<>();
+    ChatModel client =
+        new ChatModel() {
+          @Override
+          public ChatResponse call(Prompt prompt) {
+            if (requests.incrementAndGet() == 1) {
+              answer.join();
+            }
+            return new ChatResponse(List.of(new Generation(new AssistantMessage("Here."))));
+          }
+
+          @Override
+          public Flux<ChatResponse> stream(Prompt prompt) {
+            return Flux.defer(() -> Flux.just(call(prompt)));
+          }
+        };
+    ChatClient.create(client).prompt("Hello?").advisors(advisor).stream()
+        .content()
+        .subscribe(answer::complete, answer::completeExceptionally);
+    await().atMost(Duration.ofMinutes(1)).until(() -> requests.get() == 1);
+
+    clock.advance(Duration.ofMinutes(5));
+    await()
+        .atMost(Duration.ofMinutes(1))
+        .until(
+            () -> {
+              clock.advance(Duration.ofMillis(250));
+              return answer.isDone();
+            });
+
+    assertThat(answer).isCompletedWithValue("Here.");
   }
 
   private void assertRefreshedDuringABuild() throws InterruptedException {
